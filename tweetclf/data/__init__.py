@@ -1,0 +1,1 @@
+"""Reading and writing tables, finding columns, grouping duplicates and splitting."""

@@ -1,0 +1,52 @@
+"""Telling which spellings of a label are the same class."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tweetclf.errors import UserError, listing
+
+UNLABELLED = -1
+
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+class Labels:
+    """The classes in a column, each under its most common spelling."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        spellings: dict[Decimal | str, str] = {}
+        for cell, _ in Counter(cell.strip() for cell in cells).most_common():
+            if cell:
+                spellings.setdefault(_identity(cell), cell)
+        order = sorted(spellings, key=lambda identity: (isinstance(identity, str), identity))
+        self._numbers = {identity: number for number, identity in enumerate(order)}
+        # A column with gaps comes out of pandas as 1.0 and 0.0.
+        names = [re.sub(r"^(-?[0-9]+)\.0+$", r"\1", spellings[identity]) for identity in order]
+        whole = all(map(_INTEGER.fullmatch, names))
+        self.names: list[int | str] = [int(name) if whole else name for name in names]
+
+    def encode(self, cells: Sequence[str], place: str) -> NDArray[np.int64]:
+        numbers = {cell: self.number(cell, place) for cell in dict.fromkeys(cells)}
+        return np.array([numbers[cell] for cell in cells], np.int64)
+
+    def number(self, cell: str, place: str) -> int:
+        if not cell.strip():
+            return UNLABELLED
+        if (number := self._numbers.get(_identity(cell))) is None:
+            raise UserError(
+                f"{place} has the label {cell!r}, which the training file lacks. "
+                f"Use its labels: {listing(self.names)}."
+            )
+        return number
+
+
+def _identity(cell: str) -> Decimal | str:
+    cell = " ".join(unicodedata.normalize("NFC", cell).split())
+    return Decimal(cell) if _NUMBER.fullmatch(cell) else cell.casefold()

@@ -1,0 +1,1 @@
+"""Cleaning steps and tokenizers, shared by training and prediction."""
