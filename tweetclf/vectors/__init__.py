@@ -1,0 +1,1 @@
+"""Fetching, reading and training word vectors, as NumPy arrays."""

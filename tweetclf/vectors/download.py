@@ -1,0 +1,71 @@
+"""Fetching the head of a published vector file, once, into the user's cache."""
+
+import hashlib
+import json
+import logging
+import os
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from tweetclf.atomic import staged
+from tweetclf.errors import UserError
+from tweetclf.vectors.formats import WordVectors, read_vectors
+
+log = logging.getLogger(__name__)
+
+OFFLINE_REMEDY = (
+    "These work without it: vectors=corpus, vectors=random, "
+    "or vectors.path=FILE with a file that you have."
+)
+
+_CONNECT_SECONDS = 4
+_SILENT_SECONDS = 30
+_BLOCK_BYTES = 2**22
+
+
+def fetch_vectors(
+    url: str, max_words: int | None, dim: int | None, member: str | None
+) -> WordVectors:
+    cache = Path(os.environ.get("TWEETCLF_CACHE") or user_cache_path("tweetclf")) / "vectors"
+    key = hashlib.sha256(json.dumps([url, max_words, dim, member]).encode()).hexdigest()[:16]
+    words, table = cache / key / "words.json", cache / key / "table.npy"
+    if not table.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / f"{key}.lock"):
+            if not table.exists():  # Another process may have held the lock to fetch it.
+                log.info(f"Downloading {url} into {cache}")
+                vectors = _download(url, max_words, dim, member)
+                with staged(cache / key) as draft:
+                    draft.mkdir()
+                    (draft / words.name).write_text(json.dumps(vectors.words), encoding="ascii")
+                    np.save(draft / table.name, vectors.table)
+    return WordVectors(json.loads(words.read_bytes()), np.load(table, mmap_mode="r"))
+
+
+def _download(url: str, max_words: int | None, dim: int | None, member: str | None) -> WordVectors:
+    import aiohttp
+    from fsspec.implementations.http import HTTPFileSystem
+
+    def web(**limits: Any) -> HTTPFileSystem:
+        timeout = aiohttp.ClientTimeout(**limits)
+        return HTTPFileSystem(client_kwargs={"timeout": timeout, "trust_env": True})  # Proxies.
+
+    try:
+        # First contact gets a short limit, which fsspec spends twice before it gives up.
+        size = web(total=_CONNECT_SECONDS).size(url)
+        patient = web(sock_connect=_SILENT_SECONDS, sock_read=_SILENT_SECONDS)
+        with patient.open(url, size=size, block_size=_BLOCK_BYTES) as file:
+            return read_vectors(file, url, max_words, dim, member)
+    except (
+        *(OSError, EOFError, ValueError),
+        *(aiohttp.ClientError, zipfile.BadZipFile, zlib.error),
+    ) as error:
+        cause = error.__cause__ or error
+        reason = str(cause) or type(cause).__name__
+        raise UserError(f"Could not download {url} ({reason}). {OFFLINE_REMEDY}") from None

@@ -1,0 +1,104 @@
+"""The choices of `vectors=`. Each builds a vocabulary from the cleaned training texts."""
+
+import logging
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from tweetclf.errors import UserError, missing_path
+from tweetclf.ranges import Count, Whole
+from tweetclf.text.words import WordSplitter
+from tweetclf.vectors import hub
+from tweetclf.vectors.download import OFFLINE_REMEDY, fetch_vectors
+from tweetclf.vectors.formats import WordVectors, read_vectors
+from tweetclf.vectors.vocabulary import LEAST_COUNT, Vocabulary, from_pretrained, standardise
+
+log = logging.getLogger(__name__)
+
+ENCODER_REMEDY = "Set model.name= to a hub encoder that can be reached, or to a folder holding one."
+
+
+def pretrained(
+    texts: list[str],
+    url: str,
+    member: str | None,
+    path: str | None,
+    dim: Count | None,
+    max_words: Count | None,
+    keep_words: Whole,
+    frozen: bool,
+) -> Vocabulary:
+    if path is None:
+        vectors = fetch_vectors(url, max_words, dim, member)
+    else:
+        vectors = _read_file(Path(path), max_words, dim, member)
+    words, width = vectors.table.shape
+    log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
+    return from_pretrained(texts, vectors, keep_words, frozen)
+
+
+def corpus(
+    texts: list[str], dim: Count, max_words: Count | None, epochs: Count, frozen: bool, seed: Whole
+) -> Vocabulary:
+    from gensim.models import FastText
+
+    log.info("Vectors: fastText, trained here on the training texts (vectors=corpus)")
+    split = WordSplitter()
+    sentences = [split(text) for text in texts]
+    if not any(sentences):
+        raise UserError("No training text has a word left after cleaning. Try cleaning=none.")
+    # More than one worker would make the result depend on thread timing.
+    model = FastText(
+        sentences,
+        vector_size=dim,
+        epochs=epochs,
+        sg=1,
+        min_count=1,
+        bucket=100_000,
+        seed=seed,
+        workers=1,
+    )
+    vectors = WordVectors(model.wv.index_to_key[:max_words], model.wv.vectors[:max_words])
+    return from_pretrained(texts, vectors, keep_words=0, frozen=frozen)
+
+
+def random(
+    texts: list[str], dim: Count, max_words: Count | None, frozen: bool, seed: Whole
+) -> Vocabulary:
+    log.info("Vectors: random, to be learned with the model (vectors=random)")
+    split = WordSplitter()
+    words = [word for word, n in split.count(texts).most_common(max_words) if n >= LEAST_COUNT]
+    table = np.random.default_rng(seed).normal(0, 0.1, (1 + len(words), dim)).astype(np.float32)
+    table[0] = 0
+    return Vocabulary(split.tokenizer(words), table, frozen)
+
+
+def encoder_table(texts: list[str], name: str, frozen: bool) -> Vocabulary:
+    tokenizer, _ = hub.load_tokenizer(name, OFFLINE_REMEDY)
+    tokenizer.post_processor = None  # Start and end marks mean nothing to a word model.
+    table = hub.load_encoder(name, OFFLINE_REMEDY).get_input_embeddings().weight.detach().numpy()
+    log.info(f"Vectors: {len(table):,} word pieces of {table.shape[1]} dimensions from {name}")
+    return Vocabulary(tokenizer, standardise(table), frozen)
+
+
+def encoder_tokenizer(texts: list[str], name: str) -> Vocabulary:
+    """For a model that fine-tunes the encoder itself, and so needs no table."""
+    tokenizer, limit = hub.load_tokenizer(name, ENCODER_REMEDY)
+    return Vocabulary(tokenizer, token_limit=limit)
+
+
+def _read_file(
+    path: Path, max_words: int | None, dim: int | None, member: str | None
+) -> WordVectors:
+    if not path.exists():
+        raise missing_path(path)
+    try:
+        with path.open("rb") as file:
+            return read_vectors(file, str(path), max_words, dim, member)
+    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise UserError(
+            f"vectors.path={path} cannot be read ({error}). "
+            "Give a whole fastText .vec, GloVe .txt or word2vec .bin file."
+        ) from None
