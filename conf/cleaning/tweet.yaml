@@ -1,0 +1,1 @@
+steps: [decode_entities, shorten_links, shorten_mentions, collapse_spaces]

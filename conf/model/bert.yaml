@@ -1,0 +1,30 @@
+# @package _global_
+defaults:
+  - override /cleaning: tweet
+
+model:
+  _target_: tweetclf.models.encoder.Encoder
+  name: google-bert/bert-base-uncased  # any hub encoder, or a folder
+  pooling: mean        # or max, cls, pooler
+  frozen_layers: half  # or a number; 0 trains the embeddings too
+  dropout: 0.1
+  lr: 1e-4
+  weight_decay: 0.01
+  warmup: 0.1
+  decay: true
+
+tokenizer:
+  _target_: tweetclf.vectors.sources.encoder_tokenizer
+  name: ${model.name}
+
+data:
+  batch_size: 32
+
+schedule:
+  steps: 200
+  min_epochs: 1
+  max_epochs: 8
+  patience: auto
+
+trainer:
+  gradient_clip_val: 1.0

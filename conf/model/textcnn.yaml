@@ -1,0 +1,24 @@
+# @package _global_
+defaults:
+  - override /cleaning: tweet_lower
+  - override /vectors: fasttext
+
+model:
+  _target_: tweetclf.models.textcnn.TextCNN
+  filters: 100
+  kernels: [3, 4, 5]
+  spatial_dropout: 0.2
+  dropout: 0.5
+  lr: 3e-3
+  weight_decay: 0.01
+  warmup: 0.1
+  decay: true
+
+data:
+  batch_size: 64
+
+schedule:
+  steps: 1000
+  min_epochs: 4
+  max_epochs: 30
+  patience: auto

@@ -1,0 +1,3 @@
+_target_: tweetclf.vectors.sources.encoder_table
+name: sentence-transformers/all-MiniLM-L6-v2
+frozen: true

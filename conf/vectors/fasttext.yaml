@@ -1,0 +1,5 @@
+defaults:
+  - _published
+  - _self_
+
+url: https://dl.fbaipublicfiles.com/fasttext/vectors-english/crawl-300d-2M.vec.zip

@@ -1,0 +1,153 @@
+import csv
+import os
+import random
+import socket
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from tweetclf.cli.main import main
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+CUES = {
+    "fire": ["blaze", "smoke", "flames", "ash"],
+    "flood": ["river", "rain", "levee", "water"],
+    "none": ["pizza", "music", "coffee", "movie"],
+}
+FILLER = [f"{a}{b}" for a in ("ka", "lo", "mi", "nu", "po") for b in ("ban", "dor", "fex", "gul")]
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def cli(*arguments):
+    """Run the command in this process, which spares each test the imports."""
+    out, err, argv = StringIO(), StringIO(), sys.argv[:]
+    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stop:
+        main([str(argument) for argument in arguments])
+    sys.argv[:] = argv
+    return Result(stop.value.code, out.getvalue(), err.getvalue())
+
+
+def train(data, out, *overrides):
+    quick = [
+        "vectors=random",
+        "vectors.dim=16",
+        "logger=none",
+        "trainer.max_epochs=2",
+        "trainer.gpus=0",
+    ]
+    keys = {override.partition("=")[0] for override in overrides}
+    if keys & {"vectors", "vectors.path"}:
+        keys |= {"vectors", "vectors.dim"}
+    quick = [each for each in quick if each.partition("=")[0] not in keys]
+    result = cli("train", f"data.path={data}", f"out={out}", *quick, *overrides)
+    assert result.code == 0, result.err
+    return result
+
+
+def write_csv(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def toy_rows(count, seed=0):
+    """Texts of random filler and one word that gives the class away."""
+    rng = random.Random(seed)
+    rows = [["id", "text", "label"]]
+    for number in range(count):
+        label = list(CUES)[number % 3]
+        words = [*rng.choices(FILLER, k=rng.randint(3, 9)), rng.choice(CUES[label])]
+        rng.shuffle(words)
+        rows.append([f"{number:04}", " ".join(words), label])
+    return rows
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("WANDB_")]:
+            if name != "WANDB_ERROR_REPORTING":
+                patch.delenv(name)
+        for name in ("TWEETCLF_CACHE", "WANDB_DATA_DIR", "WANDB_CACHE_DIR", "WANDB_CONFIG_DIR"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def no_network(monkeypatch):
+    def refuse(*arguments):
+        pytest.fail(f"a connection was opened: {arguments}")
+
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+
+
+@pytest.fixture
+def closed_port():
+    """A loopback port that is ours and refuses connections."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = Path(os.environ.get("TWEETCLF_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("set TWEETCLF_DATA to the folder of real data sets")
+    return folder.absolute()
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    return write_csv(tmp_path_factory.mktemp("data") / "toy.csv", toy_rows(300))
+
+
+@pytest.fixture(scope="session")
+def toy_run(toy, tmp_path_factory):
+    run = tmp_path_factory.mktemp("runs") / "toy"
+    train(toy, run, "trainer.max_epochs=8", "model.kernels=[3,4]", "data.batch_size=16")
+    return run
+
+
+def make_encoder(folder, kind="bert"):
+    """A tiny encoder with random weights, saved as the hub would hold it."""
+    import torch
+    import transformers
+
+    words = [*FILLER, *(cue for cues in CUES.values() for cue in cues)]
+    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *words]
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    config = transformers.AutoConfig.for_model(
+        kind,
+        vocab_size=len(tokens),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        max_position_embeddings=66,
+        pad_token_id=1,
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return make_encoder(tmp_path_factory.mktemp("encoder"))

@@ -1,0 +1,163 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tweetclf import UserError
+from tweetclf.data.labels import Labels
+from tweetclf.data.reading import read_table
+from tweetclf.data.source import Source
+from tweetclf.data.writing import write_table
+
+ROWS = [
+    ["1500000000000000001", "null", "None"],
+    ["", "NA", "yes"],
+    ["007", "42", "None"],
+    ["4", 'she said "run", then;\nran', "yes"],
+    ["5", "bare\rreturn, déjà vu à côté du café", "yes"],
+]
+HEADER = ["id", "text", "label"]
+
+
+def as_text(rows, **dialect):
+    buffer = io.StringIO()
+    csv.writer(buffer, **dialect).writerows(rows)
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content, encoding="utf-8"):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("sep", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_cells_are_read_as_written(file, sep, encoding):
+    table = read_table(file(as_text([HEADER, *ROWS], delimiter=sep), encoding))
+    assert [list(table.columns), *table.to_numpy().tolist()] == [HEADER, *ROWS]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["My tweets"], [], HEADER, *ROWS],
+        [["Tweets", "", ""], ["Exported", "2026-01-01", ""], ["", "", ""], HEADER, *ROWS],
+        [["Exported on 1 May", " by the desk"], HEADER, *ROWS],
+        [[], HEADER, [], *ROWS[:2], ["", "", ""], *ROWS[2:], [], []],
+        [[" id", "text ", " label "], *ROWS],
+        [HEADER, *ROWS[:2], HEADER, *ROWS[2:]],
+        [HEADER, *([*row, ""] for row in ROWS)],
+    ],
+)
+def test_untidy_files_give_the_clean_table(file, rows):
+    table = read_table(file(as_text(rows)))
+    assert [list(table.columns), *table.to_numpy().tolist()] == [HEADER, *ROWS]
+
+
+def test_file_without_a_header_keeps_its_first_row(file):
+    table = read_table(file("fire here\tyes\nnice day\tno\nmore smoke\tyes\n"))
+    assert table["1"].tolist() == ["fire here", "nice day", "more smoke"]
+
+
+@pytest.mark.parametrize("last", ["three", 'three"'])
+def test_stray_quotes_in_a_tsv_join_no_rows(file, last):
+    table = read_table(file(f'text\tlabel\n"one\ta\ntwo\tb\n{last}\ta\n'))
+    assert table.text.tolist() == ['"one', "two", last]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (bytes(range(256)) * 4, "not a text file"),
+        ("id,text\n1,a\n2,b, c\n3,d\n4,e\n", "line 3 has 3"),
+        ('id,text\n1,"a, b"\n2,c\n3,"cut, of', "line 4"),
+    ],
+)
+def test_broken_files_name_the_cause(file, content, message):
+    with pytest.raises(UserError, match=message):
+        read_table(file(content))
+
+
+@given(
+    st.lists(
+        st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from("\n\r\t\"='"))
+    ),
+    st.sampled_from([(".csv", ","), (".tsv", "tab")]),
+)
+def test_a_table_survives_writing_and_reading(tmp_path_factory, texts, form):
+    path = tmp_path_factory.mktemp("table") / f"table{form[0]}"
+    write_table([("id", range(len(texts))), ("text", texts)], path)
+    assert read_table(path, "utf-8", form[1]).text.tolist() == texts
+
+
+def test_formulas_stay_text_but_numbers_and_submissions_are_unchanged(tmp_path):
+    cells, path = ["=1+1", "@ann", "-1", "+2.5", "007"], tmp_path / "out.csv"
+    write_table([("=x", cells)], path)
+    assert path.read_text().split() == ["'=x", "'=1+1", "'@ann", "-1", "+2.5", "007"]
+    write_table([("x", cells)], path, verbatim=True)
+    assert path.read_text().split() == ["x", *cells]
+
+
+@pytest.mark.parametrize(
+    ("header", "given", "expected"),
+    [
+        ("tweet id, tweet, label", {}, ("tweet", "label", "tweet id")),
+        ("ID,Text,LABEL", {}, ("Text", "LABEL", "ID")),
+        ("nr,Görüş,Durum", {}, ("Görüş", "Durum", None)),
+        ("a,b,c", {"text": "2", "label": "C", "id": "1"}, ("b", "c", "a")),
+        ("id,text,1", {"label": "1"}, ("text", "1", "id")),
+    ],
+)
+def test_columns_are_found(file, header, given, expected):
+    body = "".join(f"{n},the words of text {n},{'ab'[n % 2]}\n" for n in range(10))
+    assert Source(str(file(f"{header}\n{body}")), **given).read()[0] == expected
+
+
+def test_two_likely_label_columns_are_listed(file):
+    body = "".join(f"text number {n},{'ab'[n % 2]},{'xy'[n < 5]}\n" for n in range(10))
+    with pytest.raises(UserError, match=r"data.label= to one of mood \('a', 'b'\), topic"):
+        Source(str(file(f"text,mood,topic\n{body}"))).read()
+
+
+@pytest.mark.parametrize(
+    ("cells", "names", "targets"),
+    [
+        (["Yes", "yes ", "YES", "no", "Yes", ""], ["no", "Yes"], [1, 1, 1, 0, 1, -1]),
+        (["1.0", "1", "0.0"], [0, 1], [1, 1, 0]),
+        (["1", "-1", "0"], [-1, 0, 1], [2, 0, 1]),
+        (["10", "2", "4"], [2, 4, 10], [2, 0, 1]),
+        (["None", "nan", "01"], ["01", "nan", "None"], [2, 1, 0]),
+    ],
+)
+def test_labels(cells, names, targets):
+    labels = Labels(cells)
+    assert labels.names == names
+    assert labels.encode(cells, "here").tolist() == targets
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("2018-E-c-En-train.txt", 6838),
+        ("germeval2018.training.txt", 5009),
+        ("magaza_yorumlari_duygu_analizi.csv", 11428),
+        ("e-ticaret_urun_yorumlari.csv", 15170),
+        ("financial-phrasebank-all-data.csv", 4846),
+    ],
+)
+def test_real_files_as_their_authors_saved_them(real_data, name, rows):
+    assert len(read_table(real_data / "wild" / name)) == rows
+
+
+def test_kaggle_file_reads_as_in_pandas(real_data):
+    path = real_data / "disaster" / "train.csv"
+    pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path, dtype=str, na_filter=False))

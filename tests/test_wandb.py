@@ -1,0 +1,84 @@
+import json
+import struct
+
+import pytest
+from conftest import cli, train
+from wandb.proto.wandb_internal_pb2 import Record
+
+from tweetclf.training.tracking import WandbTracker
+
+
+def records(run):
+    """Read the LevelDB-style log that the W&B client writes and `wandb sync` uploads."""
+    (path,) = run.glob("wandb/offline-run-*/*.wandb")
+    data, at, message, found = path.read_bytes(), 7, b"", []
+    while at + 7 <= len(data):
+        if (left := -at % 32768) < 7:
+            at += left
+        _, size, kind = struct.unpack_from("<IHB", data, at)
+        message += data[at + 7 : at + 7 + size]
+        at += 7 + size
+        if kind in (1, 4):  # A whole record, or its last part.
+            found.append(Record.FromString(message))
+            message = b""
+    return found
+
+
+def of_kind(run, kind):
+    return [getattr(record, kind) for record in records(run) if record.HasField(kind)]
+
+
+def values(items):
+    return {item.key or ".".join(item.nested_key): json.loads(item.value_json) for item in items}
+
+
+def test_run_holds_config_curves_summary_and_confusion_but_no_text(toy, tmp_path):
+    run = tmp_path / "run"
+    result = train(toy, run, "logger=wandb", "model.kernels=[2,3]")
+    scores = json.loads((run / "metrics.json").read_text())["val"]
+
+    config = values(of_kind(run, "run")[0].config.update)
+    assert (config["model"]["kernels"], config["vectors"]["seed"]) == ([2, 3], 0)
+    curves = [values(each.item) for each in of_kind(run, "history")]
+    assert [point["epoch"] for point in curves if "val_macro_f1" in point] == [1, 2]
+    summary = values(item for each in of_kind(run, "summary") for item in each.update)
+    assert summary["val_accuracy"] == scores["accuracy"]
+    (table,) = run.glob("wandb/offline-run-*/files/media/table/val_confusion*")
+    counts = [count for _, _, count in json.loads(table.read_text())["data"]]
+    assert counts == [count for row in scores["confusion"] for count in row]
+
+    (folder,) = run.glob("wandb/offline-run-*")
+    assert f"wandb sync {folder}" in result.out
+    assert not any(b"kaban" in file.read_bytes() for file in folder.rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize("fault", ["model.dropout=0.1,7,0.2", "model.lr=0.01,1e30,0.02"])
+def test_sweep_goes_on_after_a_failed_job(toy, tmp_path, fault):
+    quick = ["vectors=random", "vectors.dim=8", "trainer.max_epochs=1"]
+    result = cli("train", "-m", f"data.path={toy}", *quick, fault, f"out={tmp_path / 'grid'}")
+    assert result.code == 1
+    assert "1-textcnn" in result.err.splitlines()[-1]
+    assert "Traceback" not in result.err
+    jobs = [tmp_path / "grid" / f"{n}-textcnn" for n in range(3)]
+    assert [(job / "model").exists() for job in jobs] == [True, False, True]
+    assert [of_kind(job, "exit")[0].exit_code for job in jobs] == [0, 1, 0]
+    runs = [of_kind(job, "run")[0] for job in jobs]
+    assert len({run.run_id for run in runs}) == 3
+    assert {run.run_group for run in runs} == {"grid"}
+
+
+@pytest.mark.parametrize(
+    ("mode", "environment", "expected"),
+    [
+        (None, {}, "offline"),
+        (None, {"WANDB_API_KEY": "x"}, "offline"),
+        (None, {"WANDB_MODE": "online"}, "online"),
+        (None, {"WANDB_SWEEP_ID": "abc"}, "online"),
+        ("offline", {"WANDB_MODE": "online"}, "offline"),
+        ("online", {}, "online"),
+    ],
+)
+def test_online_only_when_asked(monkeypatch, mode, environment, expected):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    assert WandbTracker(mode, None, None).mode == expected

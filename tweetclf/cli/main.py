@@ -1,0 +1,50 @@
+"""The `tweetclf` command."""
+
+import importlib
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from tweetclf import __version__
+from tweetclf.errors import UserError, suggest
+
+_COMMANDS = {
+    "train": "train a classifier on a file of labelled texts",
+    "predict": "label a file or one text with a trained model",
+}
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    log = logging.getLogger("tweetclf")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
+    try:
+        _dispatch(sys.argv[1:] if arguments is None else arguments)
+    except BrokenPipeError:  # Such as `| head`. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (UserError, OSError) as error:
+        print(f"Error: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)
+    sys.exit(0)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    name, *rest = arguments or ["--help"]
+    if name in ("-h", "--help"):
+        commands = "".join(f"  {command:9}{job}\n" for command, job in _COMMANDS.items())
+        print(f"Usage: tweetclf COMMAND key=value ...\n\n{commands}\nEach command takes --help.")
+    elif name == "--version":
+        print(__version__)
+    elif name not in _COMMANDS:
+        raise UserError(f"There is no command {name}. {suggest(name, _COMMANDS)}")
+    else:
+        command = importlib.import_module(f"tweetclf.cli.{name}")
+        if {"-h", "--help"} & set(rest):
+            print(command.usage())
+        else:
+            command.run(rest)

@@ -1,0 +1,41 @@
+"""From what a user types to what Hydra's override grammar accepts."""
+
+import re
+from pathlib import Path
+
+from hydra.core.override_parser.types import Quote, QuotedString
+
+from tweetclf.cli.config import CONF, choices
+from tweetclf.errors import UserError, suggest
+
+PATH_KEYS = ("data.path", "data.val", "data.test", "vectors.path")
+# These hold the user's own words, which Hydra would take for lists, numbers or syntax errors.
+_TEXT_KEYS = {
+    *PATH_KEYS,
+    *("data.text", "data.label", "data.id", "data.positive", "data.sep"),
+    *("out", "model.name", "vectors.name", "vectors.url", "logger.project"),
+}
+
+
+def translate(argument: str, sweep: bool) -> str:
+    key, equals, value = argument.partition("=")
+    if not equals:
+        return argument
+    bare = key.lstrip("+")
+    if bare in _TEXT_KEYS and value != "null" and not re.fullmatch(r"'.*'|\".*\"", value):
+        is_list = sweep and bare not in ("out", "data.sep") and not Path(value).exists()
+        value = ",".join(map(quote, value.split(",") if is_list else [value]))
+    elif (CONF / bare).is_dir() and re.fullmatch(r"[\w,./-]+", value):
+        _check_choices(bare, value.split(","))
+    # Lightning has more keys than the config lists.
+    return f"++{bare}={value}" if bare.startswith("trainer.") else f"{key}={value}"
+
+
+def quote(text: str) -> str:
+    return QuotedString(text.replace("${", r"\${"), Quote.single).with_quotes()
+
+
+def _check_choices(group: str, names: list[str]) -> None:
+    for name in names:
+        if name not in choices(group):
+            raise UserError(f"There is no {group}={name}. {suggest(name, choices(group))}")

@@ -1,0 +1,46 @@
+"""`tweetclf predict`. It does without Hydra, so that a value is taken exactly as typed."""
+
+from pathlib import Path
+
+import yaml
+
+from tweetclf.cli.config import CONF, flatten, unknown_key
+from tweetclf.errors import UserError
+
+_CONFIG = CONF / "predict.yaml"
+
+
+def usage() -> str:
+    return f"""Usage: tweetclf predict run=FOLDER (input=FILE | text=TEXT) [key=value ...]
+
+  tweetclf predict run=runs/lstm "text=Forest fire near the lake, leave now"
+  tweetclf predict run=runs/lstm input=test.csv output=submission.csv submission=true
+
+{_CONFIG.read_text(encoding="utf-8")}"""
+
+
+def run(arguments: list[str]) -> None:
+    config = flatten(yaml.safe_load(_CONFIG.read_bytes()))
+    for argument in arguments:
+        key, equals, value = argument.partition("=")
+        if not equals:
+            raise UserError(f"{argument!r} is not key=value. Put a value with spaces in quotes.")
+        if key not in config:
+            raise unknown_key(key, config)
+        config[key] = value
+    if not config["run"]:
+        raise UserError("There is no model to predict with. Set run= to a run's folder.")
+    if (config["input"] is None) == (config["text"] is None):
+        raise UserError("Give one of input=FILE and text=TEXT.")
+    if (submission := str(config["submission"]).lower()) not in ("true", "false"):
+        raise UserError(f"submission={submission} is not allowed: it should be true or false.")
+
+    from tweetclf.workflows.predict import predict_file, predict_text
+
+    output = Path(config["output"]).expanduser() if config["output"] else None
+    if config["text"] is not None:
+        predict_text(config["run"], config["text"], output, submission == "true")
+    else:
+        reading = {key[5:]: value for key, value in config.items() if key.startswith("data.")}
+        path = Path(config["input"]).expanduser()
+        predict_file(config["run"], path, output, submission == "true", **reading)

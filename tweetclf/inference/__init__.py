@@ -1,0 +1,1 @@
+"""Prediction on ONNX Runtime, without torch."""

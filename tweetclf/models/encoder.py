@@ -1,0 +1,73 @@
+"""A pretrained Hugging Face encoder, fine-tuned under a linear head."""
+
+from typing import Any, Literal, Self
+
+from torch import Tensor, nn
+
+from tweetclf.errors import UserError
+from tweetclf.models.base import Classifier
+from tweetclf.models.layers import max_pool, mean_pool
+from tweetclf.ranges import Share, Whole
+from tweetclf.vectors.hub import load_encoder
+from tweetclf.vectors.sources import ENCODER_REMEDY
+
+
+class Encoder(Classifier):
+    gains_from_cpu_bf16 = True
+
+    def __init__(
+        self,
+        outputs: int,
+        name: str,
+        pooling: Literal["mean", "max", "cls", "pooler"],
+        frozen_layers: Whole | Literal["half"],
+        dropout: Share,
+        **optimizer: Any,
+    ) -> None:
+        super().__init__(**optimizer)
+        self.pooling = pooling
+        self.encoder = load_encoder(name, ENCODER_REMEDY)
+        self.head = nn.Sequential(
+            nn.Dropout(dropout), nn.Linear(self.encoder.config.hidden_size, outputs)
+        )
+        self.frozen = _lower_modules(self.encoder, frozen_layers)
+        if pooling != "pooler":
+            self.encoder.pooler = None  # Unused weights would stall training on several GPUs.
+        elif getattr(self.encoder, "pooler", None) is None:
+            raise UserError(f"{name} has no pooler. Set model.pooling=cls or model.pooling=mean.")
+        for module in self.frozen:
+            module.requires_grad_(False)
+        self.train()  # An encoder is loaded with dropout off, and Lightning would leave it so.
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for module in self.frozen:
+            module.eval()
+        return self
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        output = self.encoder(input_ids=ids, attention_mask=mask)
+        match self.pooling:
+            case "mean":
+                pooled = mean_pool(output.last_hidden_state, mask)
+            case "max":
+                pooled = max_pool(output.last_hidden_state, mask)
+            case "cls":
+                pooled = output.last_hidden_state[:, 0]
+            case "pooler":
+                pooled = output.pooler_output
+        return self.head(pooled)
+
+
+def _lower_modules(encoder: Any, count: int | str) -> list[nn.Module]:
+    """The embeddings and the lowest `count` layers; nothing at all for a count of 0."""
+    depth = encoder.config.num_hidden_layers
+    count = depth // 2 if isinstance(count, str) else count
+    if count > depth:
+        raise UserError(f"model.frozen_layers={count} is too many. The encoder has {depth}.")
+    if not count:
+        return []
+    # Encoders that share one layer's weights among all, as ALBERT does, have no such list.
+    stacks = (m for m in encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == depth)
+    layers = list(next(stacks, nn.ModuleList()))
+    return [getattr(encoder, "embeddings", encoder.get_input_embeddings()), *layers[:count]]

@@ -1,0 +1,1 @@
+"""What is predicted: targets, decoding and metrics, in NumPy."""

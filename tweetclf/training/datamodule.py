@@ -1,0 +1,91 @@
+"""The one DataModule that feeds every neural model."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pytorch_lightning as pl
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from tweetclf.data.corpus import Corpus
+from tweetclf.models.base import Batch
+from tweetclf.ranges import Count
+from tweetclf.text.cleaning import Cleaner
+from tweetclf.text.tokens import Ints, Tokens, tokenize
+from tweetclf.training.batches import SimilarLengths
+from tweetclf.vectors.vocabulary import LEAST_COUNT, VocabularySource
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples(Dataset[Batch]):
+    tokens: Tokens
+    targets: Ints
+
+    def __getitem__(self, rows: Ints) -> Batch:
+        arrays = *self.tokens.pad(rows), self.targets[rows], rows
+        return Batch(*map(torch.from_numpy, arrays))
+
+
+class TweetDataModule(pl.LightningDataModule):
+    """Cleans and tokenises a corpus once, and pads each batch as it is drawn."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        clean: Cleaner,
+        vocabulary: VocabularySource,
+        batch_size: Count,
+        max_length: Count,
+        seed: int,
+    ) -> None:
+        super().__init__()
+        self.batch_size, self.seed = batch_size, seed
+        rows = {split: corpus.rows(split) for split in ("train", "val")}
+        texts = {split: clean(corpus.texts(rows[split])) for split in rows}
+        self.vocabulary = vocabulary(texts["train"])
+        tokens = self._tokenize(texts, max_length)
+        self.train = Examples(tokens["train"], corpus.targets[rows["train"]])
+        self.val = Examples(tokens["val"], corpus.targets[rows["val"]])
+
+    def _tokenize(self, texts: dict[str, list[str]], max_length: int) -> dict[str, Tokens]:
+        tokenizer, limit = self.vocabulary.tokenizer, self.vocabulary.token_limit or max_length
+        if max_length > limit:
+            log.info(f"data.max_length={max_length} is lowered to the encoder's limit of {limit}")
+        # A limit that the start and end marks fill would leave no room for the text.
+        max_length = max(min(max_length, limit), tokenizer.num_special_tokens_to_add(False) + 1)
+        tokenizer.enable_truncation(max_length)
+        tokens = {split: tokenize(tokenizer, texts[split]) for split in texts}
+        if cut := sum(each.cut for each in tokens.values()):
+            log.info(f"Cut {cut:,} text(s) to {max_length} tokens (data.max_length)")
+        return tokens
+
+    def model_arguments(self) -> dict[str, torch.Tensor]:
+        """A word model's vectors, and the rows of them that training may change."""
+        if self.vocabulary.table is None:
+            return {}
+        counts = np.bincount(self.train.tokens.ids)
+        counts[0] = 0  # Unknown words stay zeros.
+        tuned = np.flatnonzero((counts >= LEAST_COUNT) & (not self.vocabulary.frozen))
+        return {"table": torch.from_numpy(self.vocabulary.table), "tuned": torch.from_numpy(tuned)}
+
+    def train_dataloader(self) -> DataLoader[Batch]:
+        return self._loader(self.train, self.seed)
+
+    def val_dataloader(self) -> Any:
+        return self._loader(self.val, seed=None) if len(self.val.tokens) else []
+
+    def _loader(self, examples: Examples, seed: int | None) -> DataLoader[Batch]:
+        share = (self.trainer.global_rank, self.trainer.world_size) if self.trainer else (0, 1)
+        sampler = SimilarLengths(examples.tokens.lengths, self.batch_size, seed, *share)
+        return DataLoader(examples, sampler=sampler, batch_size=None, collate_fn=_as_is)
+
+    def transfer_batch_to_device(self, batch: Batch, device: torch.device, _index: int) -> Batch:
+        return batch if device.type == "cpu" else Batch(*(part.to(device) for part in batch))
+
+
+def _as_is(batch: Any) -> Any:
+    return batch

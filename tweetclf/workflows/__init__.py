@@ -1,0 +1,1 @@
+"""The steps of each command, joined from the other packages."""
