@@ -5,10 +5,10 @@ INSTALLED := .venv/.installed
 .PHONY: run test lint install
 
 run: install
-	$(BIN)/python train.py model=textcnn
+	$(BIN)/python train.py -m model=tfidf,textcnn,lstm
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ defaults:
   - model: textcnn
 
 data:
-  path: null      # a CSV or TSV file; null is the built-in sample
+  path: null      # a CSV or TSV file, a folder or a glob; null is the built-in sample
   val: null       # a validation file, in place of split.val
   test: null      # a file that is scored once, or gets a submission if it has no labels
   text: null      # columns, by name or by position from 1; null finds them
@@ -16,19 +16,38 @@ data:
   positive: null  # the class that f1 is about, if there are two; null is the rarer
   encoding: null  # null detects it
   sep: null       # null detects it
+  batch_size: 64
   max_length: 128 # tokens; longer texts are cut
 
 split:
   val: 0.15
   test: 0.0
+  folds: 1        # more cross-validates, in place of split.val
+  group: null     # a column whose values are held out whole, such as keyword or source_file
+  duplicates: together  # ignore lets copies fall on both sides, which inflates scores
   seed: 0         # changes the split; `seed` changes only the training
 
 seed: 0
 metric: macro_f1  # or accuracy, f1, loss; chooses the epoch, on validation rows
 out: null         # the run's folder, or a sweep's parent; null is a new one under runs/
-tokenizer: null   # set by a model that has its own, and so takes no vectors
+resume: false     # true goes on with what is in `out`
+
+search:
+  trials: 0       # more searches the model's `search.space` with Optuna
+  workers: 1
+  space: {}
+
+# A model's file may change these.
+name: model       # what the leaderboard calls it
+job: tweetclf.workflows.neural.NeuralJob
+ignores: []       # keys that this model does not read, so that mixed sweeps can set them
+schedule:         # how long to train, unless trainer.max_epochs says
+  steps: 800      # as many epochs as make about this many batches, within the next two limits
+  min_epochs: 4
+  max_epochs: 30
+  patience: auto  # epochs without a better score; auto is 40% of all, and at least 3
 
 trainer:          # any other argument of Lightning's Trainer works too
   gpus: auto
   precision: auto
-  max_epochs: auto  # auto follows the model's `schedule`
+  max_epochs: auto  # auto follows `schedule`

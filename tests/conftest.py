@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import random
 import socket
@@ -8,12 +9,17 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import pytest
 from hypothesis import settings
 
 from tweetclf.cli.main import main
+from tweetclf.data import corpus
 
 ROOT = Path(__file__).parents[1]
+
+# The models here are tiny, and the tests run side by side.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -58,6 +64,11 @@ def train(data, out, *overrides):
     return result
 
 
+def results(run):
+    metrics = json.loads((run / "metrics.json").read_text())
+    return metrics, pd.read_csv(run / "history.csv"), pd.read_parquet(run / "predictions.parquet")
+
+
 def write_csv(path, rows):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
@@ -85,6 +96,11 @@ def _private_folders(tmp_path_factory):
         for name in ("TWEETCLF_CACHE", "WANDB_DATA_DIR", "WANDB_CACHE_DIR", "WANDB_CONFIG_DIR"):
             patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _fresh_corpus():
+    corpus._load.cache_clear()
 
 
 @pytest.fixture

@@ -14,12 +14,13 @@ from omegaconf import OmegaConf
 
 import tweetclf
 from tweetclf.cli.config import choices
+from tweetclf.runs.finding import find_model
 from tweetclf.runs.folder import RunFolder
 from tweetclf.text.cleaning import Cleaner
-from tweetclf.text.tokens import tokenize
 
 ENCODER = "model=bert model.name={inputs}/encoder model.lr=3e-3"
 MODELS = {
+    "tfidf": "model=tfidf",
     "textcnn": "model=textcnn vectors.path={inputs}/vectors.txt",
     "textcnn-frozen": "model=textcnn vectors.path={inputs}/vectors.txt vectors.frozen=true",
     "textcnn-encoder": "model=textcnn vectors=encoder vectors.name={inputs}/encoder",
@@ -52,8 +53,9 @@ def trained(request, tmp_path_factory):
     train(data, run.path, *overrides, "trainer.max_epochs=8", "data.batch_size=16", "split.test=.1")
 
     # The class is all that is needed beside the checkpoint.
-    target = OmegaConf.load(run.path / "config.yaml").model._target_
-    module = get_class(target).load_from_checkpoint(run.best_checkpoint, weights_only=True).eval()
+    model_class, module = get_class(OmegaConf.load(run.path / "config.yaml").model._target_), None
+    if issubclass(model_class, torch.nn.Module):
+        module = model_class.load_from_checkpoint(run.checkpoints(1, 1).best, weights_only=True)
     moved = shutil.move(run.model.path, folder / "elsewhere")
     shutil.rmtree(inputs)
     return SimpleNamespace(run=run.path, module=module, moved=moved)
@@ -82,9 +84,13 @@ def test_moved_model_reproduces_the_stored_predictions(trained, no_network):
 
 
 def test_agrees_with_its_torch_module(trained):
+    if trained.module is None:
+        pytest.skip("not a torch model; test_tfidf.py compares it with scikit-learn")
+    trained.module.eval()
     texts = ODD_TEXTS + [text for _, text, _ in toy_rows(20, seed=1)]
-    manifest, tokenizer = tweetclf.runs.folder.find_model(trained.moved).read()
-    ids, mask = tokenize(tokenizer, Cleaner(manifest.cleaning)(texts)).pad(np.arange(len(texts)))
+    folder = find_model(trained.moved)
+    tokens = folder.members(1)[0].read_encoder()(Cleaner(folder.read().cleaning)(texts))
+    ids, mask = tokens.pad(np.arange(len(texts)))
     with torch.no_grad():
         expected = trained.module(torch.from_numpy(ids), torch.from_numpy(mask)).softmax(dim=1)
     actual = tweetclf.load(trained.moved).predict_proba(texts)

@@ -1,3 +1,4 @@
+import itertools
 import logging
 
 import numpy as np
@@ -6,10 +7,11 @@ from conftest import toy_rows, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tweetclf import UserError
 from tweetclf.data.corpus import load_corpus
 from tweetclf.data.duplicates import group_duplicates
 from tweetclf.data.source import Source
-from tweetclf.data.splits import Split, hold_out
+from tweetclf.data.splits import Split, deal_folds, hold_out
 
 NEWS = "Crews are holding the fire on the north ridge tonight"
 
@@ -60,27 +62,78 @@ def test_each_class_gives_its_share(sizes, seed):
     np.testing.assert_allclose(np.bincount(targets[held]), np.array(sizes) * 0.2, atol=0.5)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_retweets_stay_with_their_originals(tmp_path, seed):
+@given(rows, st.integers(2, 5), st.integers(0, 99))
+def test_folds_keep_groups_whole_and_none_is_empty(rows, folds, seed):
+    targets, groups = np.array(rows).T
+    numbers = deal_folds(targets, groups, folds, seed)
+    assert len(set(zip(groups, numbers, strict=True))) == len(set(groups))
+    assert len(set(numbers)) == min(folds, len(set(groups)))
+
+
+@given(st.lists(st.integers(1, 60), min_size=2, max_size=5), st.integers(2, 5))
+def test_folds_share_each_class_evenly(sizes, folds):
+    targets = np.repeat(range(len(sizes)), sizes)
+    numbers = deal_folds(targets, np.arange(len(targets)), folds, 0)
+    for target in range(len(sizes)):
+        assert np.ptp(np.bincount(numbers[targets == target], minlength=folds + 1)[1:]) <= 1
+
+
+def parts_of(path, split, **files):
+    return load_corpus(Source(str(path), **files), split).parts
+
+
+@pytest.fixture
+def retweeted(tmp_path):
+    """Row n + 60 copies row n, under another keyword."""
     header, *rows = toy_rows(60)
-    copies = [[key, f"RT @u: {text} http://t.co/x", label] for key, text, label in rows]
-    path = write_csv(tmp_path / "data.csv", [header, *rows, *copies])
-    splits = load_corpus(Source(str(path)), Split(0.2, 0.2, seed)).splits
-    assert set(splits) == {"train", "val", "test"}
-    assert (splits[:60] == splits[60:]).all()
+    rows += [[key, f"RT @u: {text} http://t.co/x", label] for key, text, label in rows]
+    rows = [[*row, f"k{n // 6}"] for n, row in enumerate(rows)]
+    return write_csv(tmp_path / "data.csv", [[*header, "keyword"], *rows])
 
 
-def test_test_rows_do_not_depend_on_the_validation_share(toy):
-    one, other = (load_corpus(Source(str(toy)), Split(val, 0.2, 0)) for val in (0, 0.3))
-    assert one.rows("test").tolist() == other.rows("test").tolist()
-    assert (len(other.rows("test")), len(other.rows("val"))) == (60, 90)
+@pytest.mark.parametrize("folds", [1, 3])
+@pytest.mark.parametrize("group", [None, "keyword"])
+def test_no_retweet_crosses_a_split(retweeted, folds, group):
+    parts = parts_of(retweeted, Split(0.2, 0.2, 0, folds, group))
+    for fold in parts.folds:
+        sides = [fold.train, fold.val, parts.test]
+        assert all(map(len, sides))
+        for one, other in itertools.combinations(sides, 2):
+            assert not set(one % 60) & set(other % 60)
+            assert group is None or not set(one // 6) & set(other // 6)
+    if group is None:
+        assert len({*parts.train, *parts.val, *parts.test}) == 120
+
+
+def test_duplicates_can_be_ignored_on_request(retweeted):
+    (fold,) = parts_of(retweeted, Split(0.2, 0, 0, duplicates="ignore")).folds
+    assert set(fold.train % 60) & set(fold.val % 60)
+
+
+def test_whole_files_can_be_held_out(tmp_path):
+    for number in range(3):
+        write_csv(tmp_path / f"event{number}.csv", toy_rows(30, seed=number))
+    for path in tmp_path, tmp_path / "event*.csv":
+        folds = parts_of(path, Split(0, 0, 0, 3, "source_file")).folds
+        assert sorted(fold.val.tolist() for fold in folds) == np.arange(90).reshape(3, 30).tolist()
+    assert len(parts_of(tmp_path, Split(0.1, 0, 0, group="source_file")).val) == 30
+    with pytest.raises(UserError, match="there are 3"):
+        parts_of(tmp_path, Split(0, 0, 0, 4, "source_file"))
+
+
+def test_test_rows_do_not_depend_on_how_the_rest_is_split(toy):
+    splits = [Split(0.3, 0.2, 0), Split(0, 0.2, 0), Split(0, 0.2, 0, folds=4)]
+    first, *others = (parts_of(toy, split) for split in splits)
+    assert all(first.test.tolist() == other.test.tolist() for other in others)
+    assert (len(first.test), len(first.val)) == (60, 90)
 
 
 def test_lone_and_unlabelled_rows_are_reported(tmp_path, log):
     labels = ["a"] * 10 + ["b"] * 10 + ["lone", ""]
     rows = [["text", "label"], *([f"text {n}", label] for n, label in enumerate(labels))]
-    corpus = load_corpus(Source(str(write_csv(tmp_path / "data.csv", rows))), Split(0.15, 0, 0))
-    assert corpus.splits[-2:].tolist() == ["train", ""]
+    parts = parts_of(write_csv(tmp_path / "data.csv", rows), Split(0.15, 0, 0))
+    assert 20 in parts.train
+    assert 21 not in [*parts.train, *parts.val]
     assert "Class lone has no validation row" in log.text
     assert "Left out 1 row(s) with no label" in log.text
 
@@ -89,9 +142,18 @@ def test_given_files_stay_whole_and_their_training_copies_go(tmp_path, toy, log)
     copy = [[key, f"RT @u: {text}", label.upper()] for key, text, label in toy_rows(4)[1:]]
     val = write_csv(tmp_path / "val.csv", [["ID", "Text", "Label"], *copy])
     corpus = load_corpus(Source(str(toy), val=str(val)), Split(0.15, 0, 0))
-    assert corpus.splits.tolist() == [""] * 4 + ["train"] * 296 + ["val"] * 4
+    assert corpus.parts.train.tolist() == list(range(4, 300))
+    assert corpus.parts.val.tolist() == list(range(300, 304))
     assert corpus.targets[-4:].tolist() == corpus.targets[:4].tolist()
     assert "Left out 4 training row(s)" in log.text
+
+
+def test_a_file_changed_in_place_is_read_again(tmp_path):
+    path = write_csv(tmp_path / "data.csv", toy_rows(30))
+    first = load_corpus(Source(str(path)), Split(0.2, 0, 0))
+    assert load_corpus(Source(str(path)), Split(0.2, 0, 0)) is first
+    path.write_bytes(path.read_bytes().replace(b"fire", b"fyre"))
+    assert "fyre" in load_corpus(Source(str(path)), Split(0.2, 0, 0)).labels.names
 
 
 def test_kaggle_copies_are_found(real_data):

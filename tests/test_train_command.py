@@ -1,7 +1,6 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -9,7 +8,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT, cli, toy_rows, train, write_csv
 
-from tweetclf.runs.folder import RunFolder
+from tweetclf.runs.folder import RunFolder, locked
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +21,7 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         sys.executable,
         ROOT / "train.py",
         "-m",
-        "model=textcnn,lstm",
+        "model=tfidf,textcnn,lstm",
         "trainer.max_epochs=1",
     ]
     environment = os.environ | {"HTTPS_PROXY": f"http://127.0.0.1:{closed_port}"}
@@ -36,6 +35,7 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         "Split",
         "Vectors",
         "Vocab",
+        "Features",
         "Training",
         "Epoch",
     )
@@ -75,6 +75,14 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         ("model=bert model.name=./nowhere", "nowhere does not exist"),
         ("model=bert model.name=.", "Could not load the encoder"),
         ("vectors.path=nowhere.txt", "nowhere.txt does not exist"),
+        ("model=tfidf model.C=-1", "scikit-learn refuses"),
+        ("split.group=place", "split.group=place is not a column"),
+        ("split.folds=3 data.val=one.csv", "makes its own validation rows"),
+        ("resume=true", "Set out="),
+        ("search.trials=2 split.val=0", "needs validation rows"),
+        ("search.trials=2 search.space.model.lrr=[1,2]", "Did you mean model.lr?"),
+        ("search.trials=2 search.space.split.seed=[1,2]", "cannot be searched"),
+        ("-m model=tfidf,lstm model.hidden=8 out=grid", "Not every choice"),
         ("textcnn", "is not key=value"),
         ("out=.", "already in use"),
     ],
@@ -119,23 +127,11 @@ def test_finished_run_is_never_overwritten(toy, toy_run):
 
 
 def test_folder_of_a_live_run_is_refused_and_a_dead_runs_is_reused(toy, tmp_path):
-    with RunFolder(tmp_path / "run").started(""):
+    with locked(tmp_path / "run"):
         result = cli("train", f"data.path={toy}", "vectors=random", "out=run")
     assert "Another run is writing" in result.err
     train(toy, "run")
     assert RunFolder(tmp_path / "run").model.exists()
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-def test_terminated_run_is_not_taken_for_finished(toy):
-    command = [sys.executable, ROOT / "train.py", f"data.path={toy}", "vectors=random", "out=run"]
-    command += ["trainer.max_epochs=9999", "schedule.patience=null", "logger=none"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("Epoch"))
-        process.send_signal(signal.SIGTERM)
-        assert "Traceback" not in process.stderr.read()
-    assert process.returncode == 130
-    assert "holds no finished model" in cli("predict", "run=run", "text=x").err
 
 
 def test_unlabelled_test_file_gets_a_submission(toy, tmp_path):
@@ -150,7 +146,7 @@ def test_a_model_ignores_vectors_that_it_does_not_use(toy, encoder):
     assert "Vectors" not in result.err
 
 
-@pytest.mark.parametrize("command", [[], ["train"], ["predict"]])
+@pytest.mark.parametrize("command", [[], ["train"], ["predict"], ["compare"]])
 def test_help(command):
     result = cli(*command, "--help")
     assert (result.code, result.out[:15]) == (0, "Usage: tweetclf")

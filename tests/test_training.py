@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -7,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from conftest import FILLER, ROOT, toy_rows, train, write_csv
+from conftest import FILLER, ROOT, results, toy_rows, train, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
@@ -18,11 +17,6 @@ from tweetclf.models.encoder import Encoder
 from tweetclf.tasks.single_label import SingleLabel
 from tweetclf.training.batches import SimilarLengths
 from tweetclf.training.hardware import choose_hardware
-
-
-def results(run):
-    metrics = json.loads((run / "metrics.json").read_text())
-    return metrics, pd.read_csv(run / "history.csv"), pd.read_parquet(run / "predictions.parquet")
 
 
 class Scripted(Classifier):
@@ -61,7 +55,7 @@ def test_best_epoch_is_kept_and_the_sanity_check_counts_for_nothing(tmp_path):
     train(data, tmp_path / "run", *overrides, "metric=accuracy", "trainer.num_sanity_val_steps=2")
     metrics, history, _ = results(tmp_path / "run")
     assert history.val_accuracy.tolist() == [0.6, 0.8, 0.7]
-    assert (metrics["val"]["accuracy"], metrics["training"]["best_epoch"]) == (0.8, 2)
+    assert (metrics["val"]["accuracy"], metrics["folds"][0]["best_epoch"]) == (0.8, 2)
 
 
 def test_early_stopping(tmp_path):
@@ -138,7 +132,7 @@ def test_held_out_texts_change_nothing_that_is_fitted(toy, tmp_path, vectors):
 def test_training_on_every_row_keeps_the_last_epoch(toy, tmp_path):
     result = train(toy, tmp_path / "run", "split.val=0", "trainer.max_epochs=3")
     metrics, history, predictions = results(tmp_path / "run")
-    assert (metrics["training"]["rows"], metrics["training"]["best_epoch"]) == (300, 3)
+    assert (metrics["folds"][0]["train_rows"], metrics["folds"][0]["best_epoch"]) == (300, 3)
     assert ("val" in metrics, len(history), len(predictions)) == (False, 3, 0)
     assert "no score" in result.out
 
@@ -193,8 +187,8 @@ def test_bf16_with_clipping_saves_an_fp32_model(toy, encoder, tmp_path):
     overrides = ["model=bert", f"model.name={encoder}", "trainer.precision=bf16-mixed"]
     train(toy, tmp_path / "run", *overrides)
     metrics, history, _ = results(tmp_path / "run")
-    assert metrics["training"]["precision"] == "bf16-mixed"
-    best = history.val_loss[metrics["training"]["best_epoch"] - 1]
+    assert metrics["folds"][0]["precision"] == "bf16-mixed"
+    best = history.val_loss[metrics["folds"][0]["best_epoch"] - 1]
     assert metrics["val"]["loss"] == pytest.approx(best, abs=0.02)
 
 
@@ -205,7 +199,7 @@ def test_on_a_gpu(toy, encoder, tmp_path, model, precision):
     name = [f"model.name={encoder}"] if model == "bert" else []
     overrides = [f"model={model}", *name, "trainer.gpus=1", f"trainer.precision={precision}"]
     train(toy, tmp_path / "run", *overrides)
-    training = results(tmp_path / "run")[0]["training"]
+    training = results(tmp_path / "run")[0]["folds"][0]
     assert (training["device"], training["precision"][-5:]) == ("cuda", "mixed")
 
 

@@ -21,6 +21,6 @@ os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 def load(path: str | os.PathLike[str]) -> "Predictor":
     """Open a run folder, or the `model/` folder from one, for prediction."""
     from tweetclf.inference.predictor import Predictor
-    from tweetclf.runs.folder import find_model
+    from tweetclf.runs.finding import find_model
 
     return Predictor(find_model(path))

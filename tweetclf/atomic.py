@@ -1,16 +1,30 @@
 """Writing a file or folder so that it appears whole or not at all."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+DRAFT_PREFIX = ".partial-"
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to create, and move it to `target` if the block ends without error."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=target.parent) as folder:
         draft = Path(folder, target.name)
         yield draft
         draft.replace(target)
+
+
+def write_text(target: Path, text: str) -> None:
+    with staged(target) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def clear_drafts(folder: Path) -> None:
+    """Remove what a killed process left at or below a folder."""
+    for draft in list(folder.rglob(f"{DRAFT_PREFIX}*")):
+        shutil.rmtree(draft, ignore_errors=True)

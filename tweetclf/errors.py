@@ -1,4 +1,4 @@
-"""The one error that is shown to users, and the phrases its messages share."""
+"""The error that is shown to users, and the phrases its messages share."""
 
 import difflib
 from collections.abc import Iterable
@@ -7,6 +7,14 @@ from pathlib import Path
 
 class UserError(Exception):
     """A fault that the user can mend. Its message gives the value, the place and the remedy."""
+
+
+class Diverged(UserError):
+    """Training gave a loss that is not finite."""
+
+
+class Pruned(Exception):
+    """A search has given up a trial that lags behind the others."""
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

@@ -2,6 +2,9 @@
 defaults:
   - override /cleaning: tweet
 
+name: bert
+ignores: [vectors]
+
 model:
   _target_: tweetclf.models.encoder.Encoder
   name: google-bert/bert-base-uncased  # any hub encoder, or a folder
@@ -24,7 +27,15 @@ schedule:
   steps: 200
   min_epochs: 1
   max_epochs: 8
-  patience: auto
 
 trainer:
   gradient_clip_val: 1.0
+
+search:
+  space:
+    model:
+      lr: {low: 2e-5, high: 2e-4, log: true}
+      pooling: [mean, cls]
+      frozen_layers: [half, 0]
+    data:
+      batch_size: [16, 32]

@@ -1,4 +1,4 @@
-"""What is printed when a run has finished."""
+"""What is printed when a command ends."""
 
 import os
 import shlex
@@ -10,33 +10,61 @@ from typing import TYPE_CHECKING
 from tweetclf.reports.summary import summarise
 
 if TYPE_CHECKING:
+    from tweetclf.workflows.compare import Comparison
     from tweetclf.workflows.train import Finished
 
+_OFFLINE_RUNS = "wandb/offline-run-*"
 
-def closing_message(finished: "Finished") -> str:
+
+def run_message(finished: "Finished", program: str) -> str:
     run = finished.run
-    lines = {
-        "Run": f"{run.path} (model: {finished.metrics['model_bytes'] / 1e6:,.1f} MB)",
-        "Predict": _command(*_predict(), f"run={run.path}", "text=Forest fire near the lake"),
-    }
+    lines = [
+        ("Run", f"{run.path} (model: {finished.metrics['model_bytes'] / 1e6:,.1f} MB)"),
+        ("Predict", predict_command(program, run.path)),
+    ]
     if run.submission.exists():
-        lines["Submission"] = str(run.submission)
+        lines.append(("Submission", str(run.submission)))
     if finished.wandb_folder:
-        lines["Upload to W&B"] = _command("wandb", "sync", str(finished.wandb_folder))
-    places = "\n".join(f"{name + ':':15}{line}" for name, line in lines.items())
-    return f"\n{summarise(finished.metrics)}\n\n{places}"
+        lines.append(("Upload to W&B", quoted("wandb", "sync", str(finished.wandb_folder))))
+    return f"\n{summarise(finished.metrics)}\n\n{labelled(lines)}"
 
 
-def _predict() -> list[str]:
-    """Predict is called as train was, so that the command works as printed."""
-    script = Path(sys.argv[0])
-    if script.name != "train.py":
-        return ["tweetclf", "predict"]
+def comparison_message(comparison: "Comparison") -> str:
+    from tweetclf.reports.tables import as_text
+
+    blocks = [as_text(board) for board in comparison.boards]
+    if len(blocks) > 1:
+        blocks.insert(0, "These runs differ in their data or split, so they are ranked apart.")
+    lines = [("Left out", f"{name}: {reason}") for name, reason in comparison.left_out.items()]
+    for path in comparison.written:
+        lines.append(("Dashboard" if path.suffix.lower() == ".html" else "Table", str(path)))
+    return "\n\n".join([*blocks, labelled(lines)])
+
+
+def labelled(lines: list[tuple[str, str]]) -> str:
+    return "\n".join(f"{name + ':':15}{line}" for name, line in lines)
+
+
+def predict_command(program: str, run: Path) -> str:
+    return command(program, "predict", f"run={run}", "text=Forest fire near the lake")
+
+
+def sync_command(sweep: Path) -> str:
+    """One command for all the W&B runs of a sweep, with a pattern for each depth they lie at."""
+    depths = {len(each.relative_to(sweep).parts) - 2 for each in sweep.glob(f"**/{_OFFLINE_RUNS}")}
+    patterns = (f"{quoted(str(sweep))}/{'*/' * depth}{_OFFLINE_RUNS}" for depth in sorted(depths))
+    return f"wandb sync {' '.join(patterns)}"
+
+
+def command(program: str, name: str, *arguments: str) -> str:
+    """A command in the form in which `program` was called, so that it works as printed."""
+    if Path(program).name != "train.py":
+        return quoted("tweetclf", name, *arguments)
     python = Path(sys.executable)
     if python.is_relative_to(Path.cwd()):
         python = python.relative_to(Path.cwd())
-    return [str(python), str(script.with_name("predict.py"))]
+    return quoted(str(python), str(Path(program).with_name(f"{name}.py")), *arguments)
 
 
-def _command(*words: str) -> str:
+def quoted(*words: str) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

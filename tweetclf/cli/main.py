@@ -1,24 +1,23 @@
 """The `tweetclf` command."""
 
 import importlib
-import logging
 import os
 import sys
 from typing import NoReturn
 
 from tweetclf import __version__
+from tweetclf.cli.messages import show_log
 from tweetclf.errors import UserError, suggest
 
 _COMMANDS = {
     "train": "train a classifier on a file of labelled texts",
     "predict": "label a file or one text with a trained model",
+    "compare": "rank finished runs, and write their dashboard",
 }
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
-    log = logging.getLogger("tweetclf")
-    log.handlers, log.propagate = [logging.StreamHandler()], False
-    log.setLevel(logging.INFO)
+    show_log()
     try:
         _dispatch(sys.argv[1:] if arguments is None else arguments)
     except BrokenPipeError:  # Such as `| head`. Python would complain again as it exits.
@@ -27,8 +26,8 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except (UserError, OSError) as error:
         print(f"Error: {' '.join(str(error).splitlines())}", file=sys.stderr)
         sys.exit(1)
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        print(f"Interrupted. {stop}", file=sys.stderr)
         sys.exit(130)
     sys.exit(0)
 

@@ -13,8 +13,10 @@ PATH_KEYS = ("data.path", "data.val", "data.test", "vectors.path")
 _TEXT_KEYS = {
     *PATH_KEYS,
     *("data.text", "data.label", "data.id", "data.positive", "data.sep"),
-    *("out", "model.name", "vectors.name", "vectors.url", "logger.project"),
+    *("split.group", "name", "model.name", "vectors.name", "vectors.url", "logger.project"),
 }
+# These take more keys than the config lists.
+_OPEN_SECTIONS = ("trainer.", "search.space.")
 
 
 def translate(argument: str, sweep: bool) -> str:
@@ -22,17 +24,21 @@ def translate(argument: str, sweep: bool) -> str:
     if not equals:
         return argument
     bare = key.lstrip("+")
-    if bare in _TEXT_KEYS and value != "null" and not re.fullmatch(r"'.*'|\".*\"", value):
-        is_list = sweep and bare not in ("out", "data.sep") and not Path(value).exists()
+    if bare in _TEXT_KEYS and value != "null" and unquote(value) == value:
+        is_list = sweep and bare != "data.sep" and not Path(value).exists()
         value = ",".join(map(quote, value.split(",") if is_list else [value]))
     elif (CONF / bare).is_dir() and re.fullmatch(r"[\w,./-]+", value):
         _check_choices(bare, value.split(","))
-    # Lightning has more keys than the config lists.
-    return f"++{bare}={value}" if bare.startswith("trainer.") else f"{key}={value}"
+    return f"++{bare}={value}" if bare.startswith(_OPEN_SECTIONS) else f"{key}={value}"
 
 
 def quote(text: str) -> str:
     return QuotedString(text.replace("${", r"\${"), Quote.single).with_quotes()
+
+
+def unquote(value: str) -> str:
+    """Take off the quotes of someone who has quoted a value for Hydra."""
+    return value[1:-1] if re.fullmatch(r"'.*'|\".*\"", value) else value
 
 
 def _check_choices(group: str, names: list[str]) -> None:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import yaml
 
-from tweetclf.cli.config import CONF, flatten, unknown_key
+from tweetclf.cli.config import CONF, unknown_key
 from tweetclf.errors import UserError
+from tweetclf.runs.settings import flatten
 
 _CONFIG = CONF / "predict.yaml"
 

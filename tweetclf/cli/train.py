@@ -1,33 +1,36 @@
-"""`tweetclf train`. Hydra composes the config of each job, and the workflow runs it."""
+"""`tweetclf train`: one run, a sweep or a search. Hydra composes the config of each job."""
 
+import itertools
 import os
 import re
+import shutil
 import sys
-import traceback
 from pathlib import Path
 from typing import Any
 
 import hydra
-from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException
-from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from tweetclf.cli.closing import closing_message
-from tweetclf.cli.config import CONF, choices, flatten, unknown_key
-from tweetclf.cli.overrides import PATH_KEYS, quote, translate
-from tweetclf.errors import UserError, listing
+from tweetclf.cli import closing
+from tweetclf.cli.config import CONF, choices, unknown_key
+from tweetclf.cli.job import JobFailed, RunFailed, run_job
+from tweetclf.cli.overrides import quote, translate, unquote
+from tweetclf.errors import UserError
+from tweetclf.runs.settings import flatten
 
 # Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
 _HYDRA = [
     "hydra.run.dir=.",
     "hydra.output_subdir=null",
     "hydra.sweep.dir=${out}",
-    "hydra.sweep.subdir=${hydra.job.num}-${oc.select:hydra.runtime.choices.model,run}",
+    "hydra.sweep.subdir=.",
     "hydra/job_logging=none",
     "hydra/hydra_logging=none",
 ]
+_SWEEP_FILE = "multirun.yaml"
+_OWN_DATA_OR_VECTORS = {"data.path", "vectors", "vectors.path", "vectors.url"}
 
 
 def usage() -> str:
@@ -39,109 +42,127 @@ def usage() -> str:
 
   tweetclf train model=textcnn                         on the built-in sample
   tweetclf train model=bert data.path=train.csv out=runs/bert
-  tweetclf train -m model=textcnn,lstm seed=0,1        every combination
+  tweetclf train -m model=tfidf,lstm seed=0,1,2        every combination, then a leaderboard
+  tweetclf train model=textcnn search.trials=30        search the model's settings
   tweetclf train model=lstm --cfg job                  print every key and its value
 
 {groups}"""
 
 
 def run(arguments: list[str]) -> None:
-    sweep = bool({"-m", "--multirun"} & set(arguments))
+    from tweetclf.runs.finding import walk
+    from tweetclf.runs.folder import new_path
+
+    program, sweep = sys.argv[0], bool({"-m", "--multirun"} & set(arguments))
     flags = [each for each in arguments if not re.match(r"~|[^-].*=", each)]
+    if flags and not flags[0].startswith("-"):
+        raise UserError(f"{flags[0]!r} is not key=value. Put a value with spaces in quotes.")
     typed = [each for each in arguments if each not in flags]
-    if stray := [each for each in flags[:1] if not each.startswith("-")]:
-        raise UserError(f"{stray[0]!r} is not key=value. Put a value with spaces in quotes.")
     given = {key.lstrip("+"): value for key, _, value in (each.partition("=") for each in typed)}
+    typed = [each for each in typed if not each.lstrip("+").startswith("out=")]
     overrides = [translate(argument, sweep) for argument in typed]
     repeats_a_run = any(flag.startswith(("-cn", "--config-name")) for flag in flags)
-    if not repeats_a_run and not given.keys() & {
-        "data.path",
-        "vectors",
-        "vectors.path",
-        "vectors.url",
-    }:
+    if not repeats_a_run and not given.keys() & _OWN_DATA_OR_VECTORS:
         overrides.append("vectors=corpus")  # The sample trains with no download.
+
+    resume = given.get("resume", "").lower() == "true"
+    if given.get("out", "") not in ("", "null"):
+        out = Path(unquote(given["out"])).expanduser()
+    elif resume:
+        raise UserError("resume=true needs the folder to go on with. Set out= to it.")
+    else:
+        out = new_path("sweep" if sweep else re.sub(r"\W", "", given.get("model", "run")))
     if sweep:
-        overrides = [each for each in overrides if not each.startswith("out=")]
-        overrides.append(f"out={quote(str(_sweep_folder(given.get('out'))))}")
+        _check_sweep_folder(out, resume)
 
-    _launch(overrides, flags)
+    try:
+        failed = _launch([*overrides, f"out={quote(str(out))}"], flags, program)
+    except UserError:
+        # Hydra makes a sweep's folder before it checks the settings.
+        if sweep and [each.name for each in out.glob("*")] == [_SWEEP_FILE]:
+            shutil.rmtree(out)
+        raise
+    except KeyboardInterrupt:
+        again = [*flags, *(each for each in typed if not each.startswith("resume=")), f"out={out}"]
+        line = closing.command(program, "train", *again, "resume=true")
+        raise KeyboardInterrupt(f"To go on: {line}") from None
+    several = sweep or given.get("search.trials", "0") != "0"
+    if several and out.is_dir() and any(map(_is_ranked, walk(out))):
+        _conclude(out, program)
+    if failed:
+        raise UserError("Not every job of the sweep finished. Their errors are above.")
 
 
-def _launch(overrides: list[str], flags: list[str]) -> None:
-    failures: dict[str, Exception] = {}
+def _check_sweep_folder(folder: Path, resume: bool) -> None:
+    from tweetclf.runs.folder import is_empty
+
+    if not is_empty(folder) and not (resume and (folder / _SWEEP_FILE).exists()):
+        raise UserError(
+            f"out={folder} is already in use. Give a new folder, or add resume=true to go on with "
+            "the sweep in it."
+        )
+
+
+def _launch(overrides: list[str], flags: list[str], program: str) -> bool:
+    """Returns whether a job of a sweep failed."""
 
     @hydra.main(config_path=str(CONF), config_name="train", version_base="1.3")
     def job(composed: DictConfig) -> float | None:
-        """Run one job, and return its validation metric for Hydra's sweepers."""
-        try:
-            return _train(composed)
-        except Exception as error:
-            sweep = HydraConfig.get().mode == RunMode.MULTIRUN
-            failures[HydraConfig.get().sweep.subdir if sweep else ""] = error
-            if sweep:
-                known = isinstance(error, UserError | OSError)
-                print(f"Error: {error}" if known else traceback.format_exc(), file=sys.stderr)
-            return None
+        return run_job(composed, program)
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Raise, and leave the printing to us.
     sys.argv[1:] = [*_HYDRA, *overrides, *flags]
     try:
         job()
-        if "" in failures:
-            raise failures[""]
+    except JobFailed:
+        return True
+    except RunFailed as failure:
+        if isinstance(failure.error, OmegaConfBaseException):
+            raise _explain(failure.error, overrides) from None
+        raise failure.error from failure.error.__cause__
     except (HydraException, OmegaConfBaseException) as error:
         raise _explain(error, overrides) from None
-    if failures:
-        raise UserError(f"These jobs of the sweep failed, as shown above: {listing(failures)}.")
+    return False
 
 
-def _sweep_folder(out: str | None) -> Path:
-    from tweetclf.runs.folder import new_path
-
-    folder = Path(out).expanduser() if out else new_path("sweep")
-    if folder.is_file() or any(folder.glob("*")):
-        raise UserError(f"out={folder} is already in use. Give the sweep a new or empty folder.")
-    return folder
+def _is_ranked(folder: Any) -> bool:
+    return hasattr(folder, "model") and folder.model.exists() and "val" in folder.read_metrics()
 
 
-def _train(composed: DictConfig) -> float | None:
-    from tweetclf.runs.folder import new_path
-    from tweetclf.workflows.train import train
+def _conclude(folder: Path, program: str) -> None:
+    from tweetclf.workflows.sweep import conclude
 
-    job = HydraConfig.get()
-    sweep = Path(job.sweep.dir) if job.mode == RunMode.MULTIRUN else None
-    config = _resolve(composed)
-    if sweep:
-        config["out"] = str(sweep / job.sweep.subdir)
-        print(f"\nJob {job.sweep.subdir}: {' '.join(job.overrides.task)}", file=sys.stderr)
-    out = config["out"] or new_path(job.runtime.choices.get("model", "run"))
-    config["out"] = str(Path(out).expanduser())
-    finished = train(config, sweep=sweep.absolute().name if sweep else None)
-    print(closing_message(finished), flush=True)
-    return finished.metrics.get("val", {}).get(config["metric"])
-
-
-def _resolve(composed: DictConfig) -> dict[str, Any]:
-    config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
-    if config["tokenizer"]:
-        config["vectors"] = None  # The model brings its own.
-    for section, name in (key.split(".") for key in PATH_KEYS):
-        if path := (config[section] or {}).get(name):
-            config[section][name] = str(Path(str(path)).expanduser().absolute())
-    return dict(config)
+    comparison, wandb_folder = conclude(folder)
+    best = comparison.boards[0].runs[0].folder.path
+    lines = [("Predict", closing.predict_command(program, best))]
+    if wandb_folder:
+        lines.append(("Upload to W&B", closing.sync_command(folder)))
+    print(f"\n{closing.comparison_message(comparison)}\n{closing.labelled(lines)}")
 
 
 def _explain(error: Exception, overrides: list[str]) -> UserError:
     message = str(error)
     if found := re.search(r"Could not override '([^']+)'", message):
-        # The keys that exist depend on the groups that were chosen.
-        groups = [each.split(",")[0] for each in overrides if choices(each.partition("=")[0])]
-        with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-            config: Any = OmegaConf.to_container(hydra.compose("train", groups))
-        groups = [path.name for path in CONF.iterdir() if choices(path.name)]
-        return unknown_key(found[1], [*groups, *flatten(config)])
+        return _explain_key(found[1], overrides)
     if found := re.search(r"Ambiguous value for argument '\+*([^']+)'", message):
         return UserError(f"{found[1]} gives several values. Add -m to run each, or write [a,b].")
     reason = message.strip().partition("\n")[0]
     return UserError(f"The settings cannot be read: {reason}. See --help for examples.")
+
+
+def _explain_key(key: str, overrides: list[str]) -> UserError:
+    """The keys that exist depend on the groups that were chosen."""
+    pairs = (each.partition("=") for each in overrides)
+    chosen = [
+        [f"{group}={name}" for name in names.split(",")]
+        for group, _, names in pairs
+        if choices(group)
+    ]
+    keys = [path.name for path in CONF.iterdir() if choices(path.name)]
+    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
+        for groups in itertools.product(*chosen):
+            config: Any = OmegaConf.to_container(hydra.compose("train", list(groups)))
+            keys += flatten(config)
+    if key in keys:
+        return UserError(f"Not every choice in this sweep has the key {key}. Leave it out.")
+    return unknown_key(key, dict.fromkeys(keys))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from tweetclf.data.layout import Row, arrange
 from tweetclf.data.spreadsheet import unguard
-from tweetclf.errors import UserError, missing_path
+from tweetclf.errors import UserError
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +30,6 @@ def read_table(
     path: Path, encoding: str | None = None, sep: str | None = None, names: Collection[str] = ()
 ) -> pd.DataFrame:
     """Read every cell as written. `names` are columns that the header is expected to hold."""
-    if not path.exists():
-        raise missing_path(path)
-    if path.is_dir():
-        raise UserError(f"{path} is a folder. Name the CSV or TSV file in it.")
     text, encoding = _decode(path, encoding)
     try:
         header, rows, note = _parse(text, _separator(text, sep), names)

@@ -1,5 +1,6 @@
 """The user's files, and which of their columns are read."""
 
+import hashlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from tweetclf.data import columns
+from tweetclf.data.files import SOURCE_COLUMN, list_files, read_files
 from tweetclf.data.reading import read_table
 from tweetclf.errors import UserError, listing
 
@@ -37,6 +39,14 @@ class Source:
     def file(self) -> Path:
         return SAMPLE if self.path is None else Path(self.path)
 
+    def digest(self) -> str:
+        """Changes whenever the content of one of the files does."""
+        digest = hashlib.sha256()
+        for path in self.file, *map(Path, filter(None, (self.val, self.test))):
+            for file in list_files(path):
+                digest.update(bytes(file) + hashlib.sha256(file.read_bytes()).digest())
+        return digest.hexdigest()
+
     def read(self) -> tuple[Columns, dict[str, pd.DataFrame]]:
         """Return the table of each given split, under the training file's column names."""
         if self.path is None:
@@ -46,7 +56,7 @@ class Source:
             raise UserError(f"{self.file} has a header and no rows. Give a file of labelled texts.")
         text, key = self._text_and_id(table)
         if self.label is None:
-            label = columns.find_label(table, taken=[text, key])
+            label = columns.find_label(table, taken=[text, key, SOURCE_COLUMN])
         else:
             label = columns.choose(table, "data.label", self.label)
         if label == text:
@@ -70,7 +80,7 @@ class Source:
 
     def _table(self, path: Path, trained: Columns | None = None) -> pd.DataFrame:
         names = [name for name in (self.text, self.label, self.id, *(trained or ())) if name]
-        return read_table(path, self.encoding, self.sep, names)
+        return read_files(path, lambda file: read_table(file, self.encoding, self.sep, names))
 
     def _text_and_id(
         self, table: pd.DataFrame, trained: Columns | None = None
@@ -78,14 +88,14 @@ class Source:
         if self.text is not None:
             text = columns.choose(table, "data.text", self.text)
         else:
-            text = _same(table, trained and trained.text) or columns.find_text(table)
+            text = _text(table, trained and trained.text)
         if self.id is not None:
             return text, columns.choose(table, "data.id", self.id)
         return text, _same(table, trained and trained.id) or columns.find_id(table)
 
     def _like(self, trained: Columns, split: str, path: Path) -> pd.DataFrame:
         table = self._table(path, trained)
-        text = _same(table, trained.text) or columns.find_text(table)
+        text = _text(table, trained.text)
         key = _same(table, trained.id) or columns.find_id(table)
         rest = table.drop(columns=text)
         label = next(iter(columns.named(rest, [trained.label, *columns.LABEL_NAMES])), None)
@@ -98,6 +108,12 @@ class Source:
         if trained.id and key:
             table[trained.id] = table[key]
         return table
+
+
+def _text(table: pd.DataFrame, name: str | None) -> str:
+    return _same(table, name) or columns.find_text(
+        table.drop(columns=SOURCE_COLUMN, errors="ignore")
+    )
 
 
 def _same(table: pd.DataFrame, name: str | None) -> str | None:

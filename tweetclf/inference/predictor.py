@@ -1,21 +1,26 @@
 """A saved model, from raw text to labels and probabilities."""
 
+import copy
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from tweetclf.errors import UserError, listing
 from tweetclf.inference.graph import Graph
 from tweetclf.runs.model_folder import ModelFolder
 from tweetclf.tasks.single_label import Floats
 from tweetclf.text.cleaning import Cleaner
-from tweetclf.text.tokens import tokenize
+
+_CHUNK = 20_000  # Texts whose tokens are held in memory at once.
 
 
 class Predictor:
     def __init__(self, folder: ModelFolder) -> None:
         try:
-            manifest, self._tokenizer = folder.read()
-            self._graph = Graph(folder.graph)
+            manifest = folder.read()
+            members = folder.members(manifest.folds)
+            self._members = [(member.read_encoder(), Graph(member.graph)) for member in members]
         except UserError:
             raise
         except Exception as error:  # The native libraries' errors share no narrower base.
@@ -37,8 +42,22 @@ class Predictor:
 
     def predict_proba(self, texts: Iterable[Any]) -> Floats:
         """One row for each text and one column for each of `labels`."""
-        tokens = tokenize(self._tokenizer, self._clean(self._strings(texts)))
-        return self.task.probabilities(self._graph.logits(tokens, len(self.task.labels)))
+        strings = self._strings(texts)
+        total = np.zeros((len(strings), len(self.task.labels)))
+        for start in range(0, len(strings), _CHUNK):
+            cleaned = self._clean(strings[start : start + _CHUNK])
+            for encode, graph in self._members:
+                logits = graph.logits(encode(cleaned), len(self.task.labels))
+                total[start : start + _CHUNK] += self.task.probabilities(logits)
+        return total / len(self._members)
+
+    def fold(self, number: int) -> Self:
+        """The model of one fold, counted from 1. The whole model is the mean of its folds."""
+        if not 1 <= number <= len(self._members):
+            raise UserError(f"There is no fold {number}. Choose from 1 to {len(self._members)}.")
+        one = copy.copy(self)
+        one._members = [self._members[number - 1]]
+        return one
 
     def _strings(self, texts: Any) -> list[str]:
         if isinstance(texts, Mapping) or hasattr(texts, "columns"):

@@ -10,14 +10,21 @@ def summarise(metrics: dict[str, Any]) -> str:
     return "\n\n".join(blocks) or "No rows were held out, so this run has no score."
 
 
+def choices_made(val_scores: list[dict[str, Any]]) -> str:
+    """What these runs' validation rows were used to choose, in words."""
+    names = {"chose_epoch": "the epoch", "chose_settings": "the settings"}
+    return " and ".join(names[flag] for flag in names if any(each[flag] for each in val_scores))
+
+
 def _block(split: str, metrics: dict[str, Any]) -> str:
     scores, baseline = metrics[split], metrics[split]["baseline"]
     title = f"Test: {scores['rows']:,} rows that chose nothing"
     if split == "val":
+        folds = metrics["folds"]
         title = f"Validation: {scores['rows']:,} rows"
-        if scores["chose_epoch"]:
-            epoch = metrics["training"]["best_epoch"]
-            title += f", which also chose the epoch ({epoch}), so the scores lean high"
+        title += f", each scored by one of {len(folds)} folds" if len(folds) > 1 else ""
+        if chosen := choices_made([scores]):
+            title += f". They also chose {chosen}, so the scores lean high"
     f1 = "F1" if metrics["positive"] is None else f"F1 of {metrics['positive']}"
     overall = [
         ["", "accuracy", f1, "macro F1"],
@@ -32,12 +39,11 @@ def _block(split: str, metrics: dict[str, Any]) -> str:
         ]
         for each in scores["per_class"]
     ]
-    return f"{title}\n\n{_table(overall)}\n\n{_table(per_class)}"
+    return f"{title}\n\n{aligned(overall)}\n\n{aligned(per_class)}"
 
 
-def _table(rows: list[list[str]]) -> str:
-    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  " + "   ".join([name.ljust(first), *map(str.rjust, cells, rest)])
-        for name, *cells in rows
-    )
+def aligned(rows: list[list[str]], left: int = 1) -> str:
+    """The first `left` columns are aligned on the left, and the others on the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pattern = "   ".join(f"{{:{'<' if n < left else '>'}{size}}}" for n, size in enumerate(widths))
+    return "\n".join(f"  {pattern.format(*row)}".rstrip() for row in rows)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 
-# Whether each metric is better at its maximum or its minimum.
-METRICS = {"macro_f1": "max", "f1": "max", "accuracy": "max", "loss": "min"}
+# Multiplied by its sign, every metric is better when higher.
+METRICS = {"macro_f1": 1, "f1": 1, "accuracy": 1, "loss": -1}
 
 
 @dataclass(frozen=True)
@@ -25,36 +25,59 @@ class SingleLabel:
     def names(self, targets: Ints) -> list[int | str]:
         return [self.labels[target] for target in targets.tolist()]
 
-    def decode(self, probabilities: Floats) -> list[int | str]:
-        return self.names(probabilities.argmax(axis=1))
+    def choose(self, probabilities: Floats) -> Ints:
+        return np.asarray(probabilities.argmax(axis=1))
 
-    def probability_columns(self, probabilities: Floats) -> list[tuple[str, Floats]]:
-        return [(f"p_{label}", probabilities[:, n]) for n, label in enumerate(self.labels)]
+    def decode(self, probabilities: Floats) -> list[int | str]:
+        return self.names(self.choose(probabilities))
+
+    @property
+    def probability_columns(self) -> list[str]:
+        return [f"p_{label}" for label in self.labels]
+
+    def tally(self, targets: Ints, probabilities: Floats, groups: Ints) -> Floats:
+        """For each group of rows, the sums from which `measure` gets every metric.
+
+        They are each class's right, gold and predicted rows, and the loss of its gold rows.
+        """
+        chosen = self.choose(probabilities)
+        likelihood = probabilities[np.arange(len(targets)), targets]
+        sums = np.zeros((groups.max() + 1, 4, len(self.labels)))
+        np.add.at(sums[:, 0], (groups, targets), chosen == targets)
+        np.add.at(sums[:, 1], (groups, targets), 1)
+        np.add.at(sums[:, 2], (groups, chosen), 1)
+        np.add.at(sums[:, 3], (groups, targets), -np.log(np.maximum(likelihood, 1e-12)))
+        return sums
+
+    def measure(self, sums: Floats) -> dict[str, Floats]:
+        """Any axes before the last two, such as bootstrap samples, are kept."""
+        right, gold, predicted, loss = np.moveaxis(sums, -2, 0)
+        f1 = 2 * right / np.maximum(gold + predicted, 1)
+        macro_f1 = f1.sum(axis=-1) / (gold + predicted > 0).sum(axis=-1)
+        return {
+            "accuracy": right.sum(axis=-1) / gold.sum(axis=-1),
+            "f1": macro_f1 if self.positive is None else f1[..., self.positive],
+            "macro_f1": macro_f1,
+            "loss": loss.sum(axis=-1) / gold.sum(axis=-1),
+            "class_precision": right / np.maximum(predicted, 1),
+            "class_recall": right / np.maximum(gold, 1),
+            "class_f1": f1,
+        }
 
     def score(self, targets: Ints, probabilities: Floats) -> dict[str, Any]:
-        classes = len(self.labels)
-        cells = targets * classes + probabilities.argmax(axis=1)
-        confusion = np.bincount(cells, minlength=classes**2).reshape(classes, classes)
-        right, gold, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-        f1 = 2 * right / np.maximum(gold + predicted, 1)
-        macro_f1 = f1[gold + predicted > 0].mean()
-        likelihood = probabilities[np.arange(len(targets)), targets]
+        measures = self.measure(self.tally(targets, probabilities, np.zeros_like(targets))[0])
+        confusion = np.zeros((len(self.labels), len(self.labels)), np.int64)
+        np.add.at(confusion, (targets, self.choose(probabilities)), 1)
+        per_class = [
+            {"label": label}
+            | {name: float(measures[f"class_{name}"][n]) for name in ("precision", "recall", "f1")}
+            | {"rows": int(confusion[n].sum())}
+            for n, label in enumerate(self.labels)
+        ]
         return {
-            "accuracy": float(right.sum() / len(targets)),
-            "f1": float(macro_f1 if self.positive is None else f1[self.positive]),
-            "macro_f1": float(macro_f1),
-            "loss": float(-np.log(np.maximum(likelihood, 1e-12)).mean()),
+            **{name: float(measures[name]) for name in METRICS},
             "rows": len(targets),
-            "per_class": [
-                {
-                    "label": label,
-                    "precision": float(right[n] / max(predicted[n], 1)),
-                    "recall": float(right[n] / max(gold[n], 1)),
-                    "f1": float(f1[n]),
-                    "rows": int(gold[n]),
-                }
-                for n, label in enumerate(self.labels)
-            ],
+            "per_class": per_class,
             "confusion": confusion.tolist(),
         }
 

@@ -1,7 +1,7 @@
 """Choosing which rows make up each batch."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from torch.utils.data import Sampler
@@ -22,6 +22,7 @@ class SimilarLengths(Sampler[Ints]):
         self.batches = math.ceil(len(lengths) / batch_size)
         self.rank, self.processes = rank, processes
         self.epoch = 0
+        self.already_done: Callable[[], int] = int  # Batches to skip when resuming inside an epoch.
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
@@ -37,5 +38,6 @@ class SimilarLengths(Sampler[Ints]):
             rng.shuffle(order)
         batches = np.array_split(np.argsort(sizes, kind="stable"), self.batches)
         # Processes wait for each other at every step, so a short share is filled with repeats.
-        for number in np.resize(order, len(self) * self.processes)[self.rank :: self.processes]:
+        share = np.resize(order, len(self) * self.processes)[self.rank :: self.processes]
+        for number in share[self.already_done() :]:
             yield batches[number]

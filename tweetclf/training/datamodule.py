@@ -1,7 +1,9 @@
 """The one DataModule that feeds every neural model."""
 
+import hashlib
 import logging
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 
 from tweetclf.data.corpus import Corpus
+from tweetclf.data.partition import Fold
+from tweetclf.errors import UserError
 from tweetclf.models.base import Batch
 from tweetclf.ranges import Count
 from tweetclf.text.cleaning import Cleaner
@@ -31,11 +35,12 @@ class Examples(Dataset[Batch]):
 
 
 class TweetDataModule(pl.LightningDataModule):
-    """Cleans and tokenises a corpus once, and pads each batch as it is drawn."""
+    """Cleans and tokenises one fold of a corpus once, and pads each batch as it is drawn."""
 
     def __init__(
         self,
         corpus: Corpus,
+        fold: Fold,
         clean: Cleaner,
         vocabulary: VocabularySource,
         batch_size: Count,
@@ -44,8 +49,8 @@ class TweetDataModule(pl.LightningDataModule):
     ) -> None:
         super().__init__()
         self.batch_size, self.seed = batch_size, seed
-        rows = {split: corpus.rows(split) for split in ("train", "val")}
-        texts = {split: clean(corpus.texts(rows[split])) for split in rows}
+        rows = {"train": fold.train, "val": fold.val}
+        texts = {split: corpus.cleaned(clean, rows[split]) for split in rows}
         self.vocabulary = vocabulary(texts["train"])
         tokens = self._tokenize(texts, max_length)
         self.train = Examples(tokens["train"], corpus.targets[rows["train"]])
@@ -72,6 +77,20 @@ class TweetDataModule(pl.LightningDataModule):
         tuned = np.flatnonzero((counts >= LEAST_COUNT) & (not self.vocabulary.frozen))
         return {"table": torch.from_numpy(self.vocabulary.table), "tuned": torch.from_numpy(tuned)}
 
+    def state_dict(self) -> dict[str, Any]:
+        return {"digest": self._digest}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        if state["digest"] != self._digest:
+            raise UserError("The vectors have changed since this run began. Give another out=.")
+
+    @cached_property
+    def _digest(self) -> str:
+        digest = hashlib.sha256(self.train.tokens.ids.data)
+        if self.vocabulary.table is not None:
+            digest.update(self.vocabulary.table.tobytes())
+        return digest.hexdigest()
+
     def train_dataloader(self) -> DataLoader[Batch]:
         return self._loader(self.train, self.seed)
 
@@ -81,6 +100,9 @@ class TweetDataModule(pl.LightningDataModule):
     def _loader(self, examples: Examples, seed: int | None) -> DataLoader[Batch]:
         share = (self.trainer.global_rank, self.trainer.world_size) if self.trainer else (0, 1)
         sampler = SimilarLengths(examples.tokens.lengths, self.batch_size, seed, *share)
+        if self.trainer and examples is self.train:
+            progress = self.trainer.fit_loop.epoch_loop.batch_progress
+            sampler.already_done = lambda: progress.current.ready
         return DataLoader(examples, sampler=sampler, batch_size=None, collate_fn=_as_is)
 
     def transfer_batch_to_device(self, batch: Batch, device: torch.device, _index: int) -> Batch:

@@ -7,17 +7,21 @@ from typing import Any, Literal
 
 import pytorch_lightning as pl
 import torch
-from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint
+from pytorch_lightning.callbacks import EarlyStopping
 from pytorch_lightning.loggers import Logger
+from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from tweetclf.errors import UserError
 from tweetclf.models.base import Classifier
 from tweetclf.ranges import Count
-from tweetclf.runs.folder import RunFolder
-from tweetclf.tasks.single_label import METRICS, SingleLabel
+from tweetclf.runs.folder import Checkpoints
+from tweetclf.tasks.single_label import METRICS
+from tweetclf.training.checkpoints import AtomicCheckpointIO, Keeper, StepSeeds
+from tweetclf.training.cluster import is_leader, launched_outside
 from tweetclf.training.datamodule import TweetDataModule
 from tweetclf.training.progress import Progress
+from tweetclf.training.quiet import quieten
 from tweetclf.training.scoring import Scorer
 
 log = logging.getLogger(__name__)
@@ -28,6 +32,7 @@ RESERVED = {
     "callbacks": "schedule.patience= and metric=",
     "default_root_dir": "out=",
     "enable_checkpointing": "out=",
+    "plugins": "trainer.precision=",
     "use_distributed_sampler": "trainer.gpus=",
 }
 
@@ -47,66 +52,75 @@ class Schedule:
 def fit(
     model: Classifier,
     data: TweetDataModule,
-    task: SingleLabel,
-    run: RunFolder,
-    metric: str,
+    scorer: Scorer,
+    checkpoints: Checkpoints,
     schedule: Schedule,
     logger: Logger | None,
     options: dict[str, Any],
 ) -> dict[str, Any]:
-    """`options` go to Lightning's Trainer. Returns what was done, for `metrics.json`."""
-    watched: dict[str, Any] = (
-        {"monitor": f"val_{metric}", "mode": METRICS[metric]} if len(data.val.tokens) else {}
-    )
-    scorer = Scorer(task, data.val.targets, run)
-    best = ModelCheckpoint(
-        run.checkpoints, run.best_checkpoint.stem, save_weights_only=True, **watched
-    )
-    callbacks: list[pl.Callback] = [scorer, best]
-    epochs = options.get("max_epochs") or schedule.epochs(
-        math.ceil(len(data.train.tokens) / data.batch_size)
-    )
-    if watched and schedule.patience:
+    """Goes on from the last checkpoint if there is one. `options` go to Lightning's Trainer."""
+    quieten()
+    batches = math.ceil(len(data.train.tokens) / data.batch_size)
+    epochs = options.get("max_epochs") or schedule.epochs(batches)
+    callbacks: list[pl.Callback] = [StepSeeds(data.seed), scorer]
+    if len(data.val.tokens) and schedule.patience:
         # A fixed patience could run out within the warm-up of many short epochs.
         patience = max(3, round(epochs * 0.4)) if schedule.patience == "auto" else schedule.patience
-        callbacks.append(EarlyStopping(patience=patience, strict=False, **watched))
+        mode = "max" if METRICS[scorer.metric] > 0 else "min"
+        callbacks.append(EarlyStopping(scorer.watched, patience=patience, mode=mode, strict=False))
     if options.get("enable_progress_bar", True):
-        callbacks.append(Progress(scorer, metric))
+        callbacks.append(Progress(scorer))
+    trainer = _trainer(
+        {"max_epochs": epochs, **options},
+        callbacks=[*callbacks, Keeper(checkpoints, scorer)],
+        logger=logger or False,
+        default_root_dir=checkpoints.best.parent,
+    )
 
-    defaults: dict[str, Any] = {
+    device, processes = trainer.strategy.root_device.type, trainer.num_devices * trainer.num_nodes
+    last = checkpoints.last if checkpoints.last.exists() else None
+    log.info(
+        f"Training on {processes} {device} device(s), precision {trainer.precision}"
+        + (", from the last checkpoint" if last else "")
+    )
+    try:
+        trainer.fit(model, datamodule=data, ckpt_path=last, weights_only=True)
+    except SystemExit:  # Lightning's answer to Ctrl-C and SIGTERM; for the latter, a success.
+        raise KeyboardInterrupt from None
+    if not is_leader():
+        return {}
+
+    best = torch.load(checkpoints.best, map_location="cpu", weights_only=True)
+    model.load_state_dict(best["state_dict"])
+    return {
+        "best_epoch": best["epoch"] + 1,
         "max_epochs": epochs,
+        "device": device,
+        "devices": processes,
+        "threads": torch.get_num_threads(),
+        "precision": trainer.precision,
+    }
+
+
+def _trainer(options: dict[str, Any], **ours: Any) -> pl.Trainer:
+    plugins: list[Any] = [AtomicCheckpointIO()]
+    if launched_outside():
+        strategy = "ddp"
+    else:
+        # Workers are spawned to train only, so this process alone exports and writes the run.
+        alone = options["devices"] == 1 and options.get("num_nodes", 1) == 1
+        strategy = "auto" if alone else "ddp_spawn"
+        plugins.append(LightningEnvironment())  # Even inside a Slurm job of one task.
+    defaults: dict[str, Any] = {
+        "strategy": strategy,
         "num_sanity_val_steps": 0,
         "enable_model_summary": False,
         # A CPU repeats itself unasked, and is slower when asked.
         "deterministic": options["accelerator"] != "cpu" and "warn",
-        # Workers are spawned to train only, so this process alone exports and writes the run.
-        "strategy": "auto" if options["devices"] == 1 else "ddp_spawn",
     }
     try:
-        trainer = pl.Trainer(
-            **defaults | options,
-            callbacks=callbacks,
-            logger=logger or False,
-            default_root_dir=run.path,
-            use_distributed_sampler=False,
+        return pl.Trainer(
+            **defaults | options, **ours, plugins=plugins, use_distributed_sampler=False
         )
     except (MisconfigurationException, ValueError) as error:
         raise UserError(f"Lightning refuses a trainer. setting: {error}") from None
-    device = trainer.strategy.root_device.type
-    log.info(f"Training on {trainer.num_devices} {device} device(s), precision {trainer.precision}")
-    try:
-        trainer.fit(model, datamodule=data)
-    except SystemExit:  # Lightning's answer to Ctrl-C and SIGTERM; for the latter, a success.
-        raise KeyboardInterrupt from None
-
-    kept = {"epoch": trainer.current_epoch - 1}
-    if run.best_checkpoint.exists():  # Not so if trainer.max_steps came before any validation.
-        kept = torch.load(run.best_checkpoint, map_location="cpu", weights_only=True, mmap=True)
-        model.load_state_dict(kept["state_dict"])
-    return {
-        "best_epoch": kept["epoch"] + 1,
-        "max_epochs": trainer.max_epochs,
-        "device": device,
-        "devices": trainer.num_devices,
-        "precision": trainer.precision,
-    }

@@ -14,10 +14,10 @@ _SECONDS_BETWEEN_LINES = 60
 
 
 class Progress(ProgressBar):
-    def __init__(self, scorer: Scorer, metric: str) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         super().__init__()
         self.scorer = scorer
-        self.shown = dict.fromkeys(["train_loss", "val_loss", "val_accuracy", f"val_{metric}"])
+        self.shown = dict.fromkeys(["train_loss", "val_loss", "val_accuracy", scorer.watched])
         self.enabled = True
         self._bar: Any = None
         self._last_line = 0.0
@@ -25,16 +25,20 @@ class Progress(ProgressBar):
     def disable(self) -> None:
         self.enabled = False
 
-    def on_train_epoch_start(self, trainer: pl.Trainer, _model: Any) -> None:
-        self._title = f"Epoch {trainer.current_epoch + 1}/{trainer.max_epochs}"
-        self._last_line = time.monotonic()
-        self._bar = tqdm(
-            desc=self._title,
-            total=self.total_train_batches,
-            unit="batch",
-            leave=False,
-            disable=None if self.enabled else True,
-        )
+    def on_train_batch_start(
+        self, trainer: pl.Trainer, _model: Any, _batch: Any, index: int
+    ) -> None:
+        if self._bar is None:  # Not at the epoch's start, which a resumed run may be past.
+            self._title = f"Epoch {trainer.current_epoch + 1}/{trainer.max_epochs}"
+            self._last_line = time.monotonic()
+            self._bar = tqdm(
+                desc=self._title,
+                initial=index,
+                total=self.total_train_batches,
+                unit="batch",
+                leave=False,
+                disable=None if self.enabled else True,
+            )
 
     def on_train_batch_end(self, *arguments: Any) -> None:
         self._bar.update()
@@ -43,6 +47,7 @@ class Progress(ProgressBar):
 
     def on_train_epoch_end(self, *_: Any) -> None:
         self._bar.close()
+        self._bar = None
         point = self.scorer.history[-1]
         self._say("  ".join(f"{name} {point[name]:.3f}" for name in self.shown if name in point))
 

@@ -1,27 +1,67 @@
 """Scoring the validation rows during training, and keeping the curves."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pytorch_lightning as pl
 import torch
 
-from tweetclf.errors import UserError
+from tweetclf.errors import Diverged
 from tweetclf.models.base import Batch
-from tweetclf.runs.folder import RunFolder
 from tweetclf.tasks.single_label import METRICS, Ints, SingleLabel
+from tweetclf.training.quiet import quieten
+
+Point = dict[str, float]
 
 
 class Scorer(pl.Callback):
     """Scores all validation rows at once: a mean over batches would give a wrong F1."""
 
-    def __init__(self, task: SingleLabel, val_targets: Ints, run: RunFolder) -> None:
-        self.task, self.val_targets, self.run = task, val_targets, run
-        self.history: list[dict[str, float]] = []
+    def __init__(
+        self,
+        task: SingleLabel,
+        val_targets: Ints,
+        metric: str,
+        prefix: str,
+        on_point: Callable[[list[Point]], None],
+    ) -> None:
+        """`prefix` goes before logged names. `on_point` is given the history each time it grows."""
+        self.task, self.val_targets, self.prefix, self.on_point = (
+            task,
+            val_targets,
+            prefix,
+            on_point,
+        )
+        self.metric, self.watched = metric, f"val_{metric}"
+        self.history: list[Point] = []
         self._losses: list[torch.Tensor] = []
         self._outputs: list[tuple[Any, Any]] = []
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        quieten()  # A spawned worker runs nothing of ours sooner.
+        self.__dict__.update(state)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"history": self.history, "losses": self._losses}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.history, self._losses = state["history"], state["losses"]
+
+    def is_validated(self) -> bool:
+        return any(self.watched in point for point in self.history)
+
+    def best(self) -> Point:
+        """The first point with the best score, or the latest if none has a score."""
+        scored = [point for point in self.history if self.watched in point]
+        sign = METRICS[self.metric]
+        return max(scored, key=lambda point: sign * point[self.watched], default=self.history[-1])
+
+    def on_train_start(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
+        self._losses = [loss.to(model.device) for loss in self._losses]
+        for point in self.history:  # A resumed run's logger starts empty.
+            self._log(trainer, point)
 
     def on_train_batch_end(self, trainer: pl.Trainer, _model: Any, outputs: Any, *_: Any) -> None:
         self._losses.append(outputs["loss"] * trainer.accumulate_grad_batches)
@@ -33,30 +73,34 @@ class Scorer(pl.Callback):
 
     def on_validation_epoch_end(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
         outputs, self._outputs = _from_all_processes(self._outputs), []
-        if trainer.sanity_checking:
+        if trainer.sanity_checking or not self._losses:
             return
         rows, logits = map(np.concatenate, zip(*outputs, strict=True))
         rows, first = np.unique(rows, return_index=True)  # Processes may repeat a batch.
         scores = self.task.score(self.val_targets[rows], self.task.probabilities(logits[first]))
-        self._record(trainer, model, {f"val_{name}": scores[name] for name in METRICS})
+        self._record(trainer, {f"val_{name}": scores[name] for name in METRICS})
+        model.log(self.watched, scores[self.metric], logger=False)  # For early stopping.
 
-    def on_train_epoch_end(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
+    def on_train_epoch_end(self, trainer: pl.Trainer, _model: Any) -> None:
         if self._losses:  # No validation has recorded these steps.
-            self._record(trainer, model, {})
+            self._record(trainer, {})
 
-    def _record(
-        self, trainer: pl.Trainer, model: pl.LightningModule, scores: dict[str, float]
-    ) -> None:
+    def _record(self, trainer: pl.Trainer, scores: Point) -> None:
         losses, self._losses = _from_all_processes([torch.stack(self._losses).mean().item()]), []
-        point = {"epoch": trainer.current_epoch + 1, "train_loss": float(np.mean(losses)), **scores}
+        epoch = trainer.current_epoch + 1
+        point = {"step": trainer.global_step, "epoch": epoch, "train_loss": float(np.mean(losses))}
+        point |= scores
         if not all(map(math.isfinite, point.values())):
-            raise UserError(f"The loss is not finite in epoch {point['epoch']}. Lower model.lr=.")
-        model.log_dict(scores, logger=False)  # For early stopping and the checkpoint.
-        for logger in trainer.loggers:
-            logger.log_metrics(point, step=trainer.global_step)
-        self.history.append({"step": trainer.global_step, **point})
+            raise Diverged(f"The loss is not finite in epoch {epoch}. Lower model.lr=.")
+        self.history.append(point)
+        self._log(trainer, point)
         if trainer.is_global_zero:
-            self.run.write_history(pd.DataFrame(self.history))
+            self.on_point(self.history)
+
+    def _log(self, trainer: pl.Trainer, point: Point) -> None:
+        named = {self.prefix + name: point[name] for name in point if name != "step"}
+        for logger in trainer.loggers:
+            logger.log_metrics(named, step=int(point["step"]))
 
 
 def _from_all_processes(items: list[Any]) -> list[Any]:

@@ -4,27 +4,43 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
-from pytorch_lightning.loggers import Logger, WandbLogger
+import pandas as pd
 
-from tweetclf.errors import UserError
+from tweetclf.errors import Pruned, UserError
+from tweetclf.runs.settings import flatten
 from tweetclf.tasks.single_label import METRICS
+
+if TYPE_CHECKING:
+    from pytorch_lightning.loggers import Logger
 
 
 class Tracker:
     """Logs nowhere."""
 
-    logger: Logger | None = None
-    sync_folder: Path | None = None
+    sync_folder: Path | None = None  # Set if a W&B run is offline, and so waits to be synced.
 
     @contextmanager
-    def tracking(self, folder: Path, config: dict[str, Any], sweep: str | None) -> Iterator[None]:
+    def tracking(
+        self, folder: Path, config: dict[str, Any], sweep: str | None, kind: str = "train"
+    ) -> Iterator[None]:
         yield
+
+    def lightning_logger(self) -> "Logger | None":
+        return None
 
     def log_scores(self, split: str, scores: dict[str, Any]) -> None:
         pass
+
+    def log_predictions(self, predictions: pd.DataFrame) -> None:
+        pass
+
+    def log_comparison(
+        self, key: str, leaderboard: pd.DataFrame, curves: dict[str, list[float]]
+    ) -> None:
+        """`curves` holds each configuration's validation metric by epoch."""
 
 
 class WandbTracker(Tracker):
@@ -33,14 +49,17 @@ class WandbTracker(Tracker):
         mode: Literal["offline", "online", "disabled"] | None,
         project: str | None,
         entity: str | None,
+        predictions: bool,
     ) -> None:
         by_agent = "online" if os.environ.get("WANDB_SWEEP_ID") else "offline"
         self.mode = mode or os.environ.get("WANDB_MODE") or by_agent
         self.project = project or os.environ.get("WANDB_PROJECT") or "tweetclf"
-        self.entity = entity
+        self.entity, self.predictions = entity, predictions
 
     @contextmanager
-    def tracking(self, folder: Path, config: dict[str, Any], sweep: str | None) -> Iterator[None]:
+    def tracking(
+        self, folder: Path, config: dict[str, Any], sweep: str | None, kind: str = "train"
+    ) -> Iterator[None]:
         import wandb
 
         # Captured console output could quote the user's rows.
@@ -49,10 +68,11 @@ class WandbTracker(Tracker):
             # Started here because WandbLogger would pass an argument that W&B warns about.
             self._run = wandb.init(
                 name=folder.absolute().name,
-                dir=folder,
+                dir=folder.absolute(),
                 project=self.project,
                 entity=self.entity,
                 group=sweep,
+                job_type=kind,
                 mode=cast(Any, self.mode),
                 config=config,
                 settings=settings,
@@ -61,16 +81,24 @@ class WandbTracker(Tracker):
             raise UserError(
                 f"W&B could not start ({error}). Run `wandb login`, or set logger.mode=offline."
             ) from None
-        self._run.define_metric("*", step_metric="trainer/global_step")
-        self.logger = WandbLogger(experiment=self._run, save_dir=folder)
+        self._folder = folder
         if self._run.offline:
             self.sync_folder = folder / "wandb" / Path(self._run.dir).parent.name
         exit_code = 1
         try:
             yield
             exit_code = 0
+        except Pruned:
+            exit_code = 0
+            raise
         finally:
             self._run.finish(exit_code=exit_code)  # Or the next job of a sweep would join this run.
+
+    def lightning_logger(self) -> "Logger":
+        from pytorch_lightning.loggers import WandbLogger
+
+        self._run.define_metric("*", step_metric="trainer/global_step")
+        return WandbLogger(experiment=self._run, save_dir=self._folder)
 
     def log_scores(self, split: str, scores: dict[str, Any]) -> None:
         import wandb
@@ -84,4 +112,51 @@ class WandbTracker(Tracker):
         )
         self._run.log({f"{split}_confusion": chart})
         # These replace the last epoch's scores, which W&B would otherwise show.
-        self._run.summary.update({f"{split}_{name}": scores[name] for name in METRICS})
+        self._run.summary.update(_summary(split, scores))
+
+    def log_predictions(self, predictions: pd.DataFrame) -> None:
+        import wandb
+
+        if self.predictions:
+            self._run.log({"predictions": wandb.Table(dataframe=predictions)})
+
+    def log_comparison(
+        self, key: str, leaderboard: pd.DataFrame, curves: dict[str, list[float]]
+    ) -> None:
+        import wandb
+
+        self._run.log({f"leaderboard{key}": wandb.Table(dataframe=leaderboard)})
+        if curves:
+            epochs = [list(range(1, len(curve) + 1)) for curve in curves.values()]
+            chart = wandb.plot.line_series(
+                epochs, list(curves.values()), list(curves), "Validation score", "epoch"
+            )
+            self._run.log({f"curves{key}": chart})
+
+
+class TensorBoardTracker(Tracker):
+    @contextmanager
+    def tracking(
+        self, folder: Path, config: dict[str, Any], sweep: str | None, kind: str = "train"
+    ) -> Iterator[None]:
+        from pytorch_lightning.loggers import TensorBoardLogger
+
+        self._logger = TensorBoardLogger(folder, "tensorboard", "", default_hp_metric=False)
+        self._settings, self._scores = flatten(config), dict[str, float]()
+        try:
+            yield
+            if self._scores:
+                self._logger.log_hyperparams(self._settings, self._scores)
+        finally:
+            self._logger.finalize("done")
+
+    def lightning_logger(self) -> "Logger":
+        return self._logger
+
+    def log_scores(self, split: str, scores: dict[str, Any]) -> None:
+        self._scores |= {f"final/{name}": value for name, value in _summary(split, scores).items()}
+
+
+def _summary(split: str, scores: dict[str, Any]) -> dict[str, Any]:
+    flags = [name for name in ("chose_epoch", "chose_settings") if name in scores]
+    return {f"{split}_{name}": scores[name] for name in (*METRICS, *flags)}

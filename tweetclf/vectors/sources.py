@@ -3,6 +3,7 @@
 import logging
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,11 @@ def pretrained(
     if path is None:
         vectors = fetch_vectors(url, max_words, dim, member)
     else:
-        vectors = _read_file(Path(path), max_words, dim, member)
+        if not (file := Path(path)).exists():
+            raise missing_path(file)
+        status = file.stat()
+        version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        vectors = _read_file(file, max_words, dim, member, version)
     words, width = vectors.table.shape
     log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
     return from_pretrained(texts, vectors, keep_words, frozen)
@@ -89,11 +94,10 @@ def encoder_tokenizer(texts: list[str], name: str) -> Vocabulary:
     return Vocabulary(tokenizer, token_limit=limit)
 
 
+@lru_cache(maxsize=1)  # For the folds and jobs of one command.
 def _read_file(
-    path: Path, max_words: int | None, dim: int | None, member: str | None
+    path: Path, max_words: int | None, dim: int | None, member: str | None, _version: object
 ) -> WordVectors:
-    if not path.exists():
-        raise missing_path(path)
     try:
         with path.open("rb") as file:
             return read_vectors(file, str(path), max_words, dim, member)

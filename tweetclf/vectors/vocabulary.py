@@ -1,7 +1,6 @@
 """A tokenizer with the vector of each of its tokens."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +16,8 @@ log = logging.getLogger(__name__)
 
 # A word that is met once cannot be given a useful vector of its own.
 LEAST_COUNT = 2
+
+_SPREAD = 0.5  # About that of the published GloVe vectors.
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,7 @@ VocabularySource = Callable[[list[str]], Vocabulary]
 def standardise(table: Table) -> Table:
     """Give vectors from any source the same centre and scale, so one learning rate suits all."""
     centred = table - table.mean(axis=0)
-    return np.asarray(
-        centred / (centred.std() or 1.0) * float(os.environ.get("SC", 0.5)), np.float32
-    )
+    return np.asarray(centred / (centred.std() or 1.0) * _SPREAD, np.float32)
 
 
 def from_pretrained(

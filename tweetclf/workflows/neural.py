@@ -1,56 +1,68 @@
 """Building a neural model, its DataModule and its Trainer settings from a config."""
 
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import pytorch_lightning as pl
-from pytorch_lightning.loggers import Logger
 
-from tweetclf.data.corpus import Corpus
+from tweetclf.data.partition import Fold
 from tweetclf.errors import UserError
 from tweetclf.ranges import Count, Whole
 from tweetclf.runs.folder import RunFolder
-from tweetclf.tasks.single_label import SingleLabel
-from tweetclf.text.cleaning import Cleaner
+from tweetclf.runs.model_folder import Member
 from tweetclf.training.datamodule import TweetDataModule
 from tweetclf.training.export import export
 from tweetclf.training.fitting import RESERVED, Schedule, fit
 from tweetclf.training.hardware import Gpus, choose_hardware
+from tweetclf.training.scoring import Point, Scorer
+from tweetclf.training.tracking import Tracker
+from tweetclf.workflows.job import Config, Problem, Reporter
 from tweetclf.workflows.settings import arguments, bind, check
 
 
 class NeuralJob:
-    def __init__(
-        self, config: dict[str, Any], corpus: Corpus, clean: Cleaner, task: SingleLabel
-    ) -> None:
+    def __init__(self, config: Config, problem: Problem, fold: Fold) -> None:
         # Every setting is checked before the vectors or the encoder are fetched.
         seed = check("seed", config["seed"], Whole)
         build_model = bind("model", config["model"])
         model_class: Any = build_model.func
         self.options = _trainer_options(config["trainer"], model_class.gains_from_cpu_bf16)
         self.schedule = Schedule(**arguments("schedule", config["schedule"], Schedule))
-        self.task, self.metric = task, config["metric"]
+        self.task, self.metric = problem.task, config["metric"]
+        self.fold, self.folds = fold.number, len(problem.corpus.parts.folds)
         batching = {key: config["data"][key] for key in ("batch_size", "max_length")}
-        section = "tokenizer" if config["tokenizer"] else "vectors"
+        section = "tokenizer" if "tokenizer" in config else "vectors"
 
         self.data = TweetDataModule(
-            corpus,
-            clean,
+            problem.corpus,
+            fold,
+            problem.clean,
             bind(section, config[section]),
             seed=seed,
             **arguments("data", batching, TweetDataModule),
         )
-        self.tokenizer = self.data.vocabulary.tokenizer
         pl.seed_everything(seed, verbose=False)
-        self.model = build_model(outputs=len(task.labels), **self.data.model_arguments())
+        self.model = build_model(outputs=len(self.task.labels), **self.data.model_arguments())
 
-    def fit(self, run: RunFolder, logger: Logger | None) -> dict[str, Any]:
-        return fit(
-            self.model, self.data, self.task, run, self.metric, self.schedule, logger, self.options
-        )
+    def fit(self, run: RunFolder, tracker: Tracker, report: Reporter | None) -> dict[str, Any]:
+        alone = self.options["devices"] == 1  # One worker of several could not stop the others.
+        on_point = partial(_record, run, self.fold, self.metric, report if alone else None)
+        prefix = f"fold_{self.fold}/" if self.folds > 1 else ""
+        scorer = Scorer(self.task, self.data.val.targets, self.metric, prefix, on_point)
+        checkpoints, logger = run.checkpoints(self.fold, self.folds), tracker.lightning_logger()
+        return fit(self.model, self.data, scorer, checkpoints, self.schedule, logger, self.options)
 
-    def export(self, path: Path) -> None:
-        export(self.model, self.data.train.tokens, path)
+    def export(self, member: Member) -> None:
+        member.write_tokenizer(self.data.vocabulary.tokenizer)
+        export(self.model, self.data.train.tokens, member.graph)
+
+
+def _record(
+    run: RunFolder, fold: int, metric: str, report: Reporter | None, history: list[Point]
+) -> None:
+    run.write_history(fold, history)
+    if report and (score := history[-1].get(f"val_{metric}")) is not None:
+        report(fold, len(history), score)
 
 
 def _trainer_options(values: dict[str, Any], cpu_bf16: bool) -> dict[str, Any]:

@@ -23,10 +23,12 @@ def predict_file(
     run: str, path: Path, output: Path | None, submission: bool, **reading: str | None
 ) -> None:
     """`reading` holds the `data.` keys: text, id, encoding and sep."""
-    from tweetclf.data.source import Columns, Source  # One text has no need of pandas.
+    # One text has no need of pandas.
+    from tweetclf.data.files import list_files
+    from tweetclf.data.source import Columns, Source
 
     if output:
-        if output.exists() and path.exists() and output.samefile(path):
+        if output.exists() and any(map(output.samefile, list_files(path))):
             raise UserError(f"output={output} is the input file. Give output= another name.")
         check_output(output)
     predictor = tweetclf.load(run)
@@ -53,6 +55,6 @@ def write_predictions(
         ("label" if label.isdecimal() else label, task.decode(probabilities)),
     ]
     if not submission:
-        for name, values in task.probability_columns(probabilities):
+        for name, values in zip(task.probability_columns, probabilities.T, strict=True):
             columns.append((name, [f"{value:.6f}" for value in values.tolist()]))
     write_table(columns, output, verbatim=submission)

@@ -1,126 +1,128 @@
 """One training run, from a resolved config to a finished run folder."""
 
+import logging
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from omegaconf import OmegaConf
+from hydra.utils import get_class
 
 from tweetclf import __version__
-from tweetclf.data.corpus import Corpus, load_corpus
-from tweetclf.data.source import Source
-from tweetclf.data.splits import Split
-from tweetclf.errors import UserError
-from tweetclf.inference.predictor import Predictor
-from tweetclf.runs.folder import RunFolder
+from tweetclf.runs.folder import RunFolder, locked
 from tweetclf.runs.model_folder import Manifest
-from tweetclf.tasks.single_label import METRICS, SingleLabel
-from tweetclf.text.cleaning import Cleaner
+from tweetclf.training.cluster import is_leader
+from tweetclf.training.tracking import Tracker
 from tweetclf.workflows.evaluate import evaluate
-from tweetclf.workflows.predict import write_predictions
-from tweetclf.workflows.settings import arguments, bind, check
+from tweetclf.workflows.job import Config, Job, Problem, Reporter, load_problem
+from tweetclf.workflows.resuming import check_folder, check_same
+from tweetclf.workflows.settings import bind, check
 
-Config = dict[str, Any]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Finished:
     run: RunFolder
     metrics: dict[str, Any]
-    wandb_folder: Path | None  # Set if the W&B run is offline, and so waits to be synced.
+    wandb_folder: Path | None = None
 
 
-def train(config: Config, sweep: str | None = None) -> Finished:
-    started = time.perf_counter()
-    run = RunFolder(Path(config["out"]))
-    run.check_free()
+def train(
+    config: Config, sweep: str | None = None, report: Reporter | None = None
+) -> Finished | None:
+    """`report` is given by a search. Returns None in a process that only helps to train."""
+    run, resume = RunFolder(Path(config["out"])), check("resume", config["resume"], bool)
+    job_class: type[Job] = get_class(config["job"])
+    if not is_leader():
+        problem = load_problem(config)
+        for fold in problem.corpus.parts.folds:
+            job_class(config, problem, fold).fit(run, Tracker(), None)
+        return None
+
+    check_folder(run, resume)
+    tracker: Tracker = bind("logger", config["logger"])()
+    timings = Counter[str]()
     # Faults in the settings or the data show up here, before anything is written.
     try:
-        check("metric", config["metric"], Literal[tuple(METRICS)])
-        clean = Cleaner(**arguments("cleaning", config["cleaning"], Cleaner))
-        corpus = _load(config)
-        task = _task(corpus, config["data"]["positive"])
-        from tweetclf.workflows.neural import NeuralJob  # Slow, so a bad file does not wait for it.
-
-        job = NeuralJob(config, corpus, clean, task)
+        with _timed(timings, "read"):
+            problem = load_problem(config)
+        corpus, folds = problem.corpus, problem.corpus.parts.folds
+        if resume and run.is_started():
+            before = run.read_config(), run.read_fingerprints()
+            check_same(run.path, before, (config, corpus.fingerprints))
+        if run.model.exists():
+            log.info(f"{run.path} is already finished")
+            return Finished(run, run.read_metrics())
+        with _timed(timings, "prepare"):
+            job = job_class(config, problem, folds[0])
     except Exception:
-        if sweep:  # A sweep keeps a record of each of its jobs.
-            with _opened(run, config, sweep):
+        if sweep and not run.is_started():  # A sweep keeps a record of each of its jobs.
+            with _opened(run, config, None, tracker, sweep):
                 raise
         raise
 
-    with _opened(run, config, sweep) as tracker, run.finishing() as draft:
-        prepared = time.perf_counter()
-        training = job.fit(run, tracker.logger)
-        trained = time.perf_counter()
-        draft.write(Manifest(task, clean.steps, corpus.columns._asdict()), job.tokenizer)
-        job.export(draft.graph)
-        exported = time.perf_counter()
+    with _opened(run, config, problem, tracker, sweep), run.finishing() as draft:
+        manifest = Manifest(problem.task, problem.clean.steps, corpus.columns._asdict(), len(folds))
+        fits: list[dict[str, Any]] = []
+        for fold, member in zip(folds, draft.create(manifest), strict=True):
+            if len(folds) > 1:
+                log.info(f"Fold {fold.number} of {len(folds)}")
+            if fits:
+                with _timed(timings, "prepare"):
+                    job = job_class(config, problem, fold)
+            with _timed(timings, "train"):
+                fits.append(job.fit(run, tracker, report))
+            with _timed(timings, "export"):
+                job.export(member)
 
         # The scores are the saved model's, from the code that will predict with it.
-        predictor = Predictor(draft)
-        predictions, scores = evaluate(predictor, corpus)
-        run.write_predictions(predictions)
-        if (test := corpus.unlabelled_test) is not None:
-            text, _, key = corpus.columns
-            key = key if key in test.columns else None
-            write_predictions(predictor, test, text, key, run.submission, submission=True)
+        with _timed(timings, "evaluate"):
+            predictions, scores, speed = evaluate(draft, corpus, run.submission)
         if "val" in scores:
-            scores["val"]["chose_epoch"] = training["max_epochs"] != 1
-        for split in scores:
-            tracker.log_scores(split, scores[split])
+            scores["val"]["chose_epoch"] = any(
+                len(points) > 1 for _, points in run.read_history().groupby("fold")
+            )
+            scores["val"]["chose_settings"] = report is not None
+        task = problem.task
         metrics = {
             **scores,
             "metric": config["metric"],
             "positive": None if task.positive is None else task.labels[task.positive],
-            "training": {"rows": len(corpus.rows("train")), **training},
+            "folds": [
+                {"train_rows": len(fold.train), **fit}
+                for fold, fit in zip(folds, fits, strict=True)
+            ],
             "model_bytes": draft.size(),
-            "timings": {
-                "prepare": prepared - started,
-                "train": trained - prepared,
-                "export": exported - trained,
-                "evaluate": time.perf_counter() - exported,
-            },
-            "fingerprints": corpus.fingerprints(),
+            "texts_per_second": speed,
+            "timings": dict(timings),
+            "fingerprints": corpus.fingerprints,
             "tweetclf": __version__,
         }
+        run.write_predictions(predictions)
         run.write_metrics(metrics)
+        for split in scores:
+            tracker.log_scores(split, scores[split])
+        tracker.log_predictions(predictions)
     return Finished(run, metrics, tracker.sync_folder)
 
 
-def _load(config: Config) -> Corpus:
-    source = {key: value for key, value in config["data"].items() if key not in _NOT_SOURCE}
-    return load_corpus(
-        Source(**arguments("data", source, Source)),
-        Split(**arguments("split", config["split"], Split)),
-    )
-
-
-_NOT_SOURCE = ("positive", "batch_size", "max_length")
-
-
-def _task(corpus: Corpus, positive: object) -> SingleLabel:
-    labels = corpus.labels
-    if len(labels.names) > 2:
-        if positive is not None:
-            raise UserError(
-                f"data.positive={positive} needs two classes, and the data has "
-                f"{len(labels.names)}. Leave it out."
-            )
-        return SingleLabel(labels.names, None)
-    if positive in (None, ""):
-        first, second = corpus.class_sizes("train")
-        return SingleLabel(labels.names, int(second <= first))
-    return SingleLabel(labels.names, labels.number(str(positive), "data.positive"))
+@contextmanager
+def _opened(
+    run: RunFolder, config: Config, problem: Problem | None, tracker: Tracker, sweep: str | None
+) -> Iterator[None]:
+    with locked(run.path):
+        check_folder(run, config["resume"])  # Another run may have got here first.
+        run.start(config, problem and problem.corpus.fingerprints, config["resume"])
+        with tracker.tracking(run.path, config, sweep):
+            yield
 
 
 @contextmanager
-def _opened(run: RunFolder, config: Config, sweep: str | None) -> Iterator[Any]:
-    tracker = bind("logger", config["logger"])()
-    # Text of the user's that looks like an interpolation must read back as text.
-    config_yaml = OmegaConf.to_yaml(config).replace("${", r"\${")
-    with run.started(config_yaml), tracker.tracking(run.path, config, sweep):
-        yield tracker
+def _timed(timings: Any, step: str) -> Iterator[None]:
+    started = time.perf_counter()
+    yield
+    timings[step] += time.perf_counter() - started

@@ -1,0 +1,1 @@
+_target_: tweetclf.training.tracking.TensorBoardTracker

@@ -1,0 +1,73 @@
+"""The function that Hydra calls for each job, in this process or in a launcher's worker."""
+
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+
+from tweetclf.cli.closing import run_message
+from tweetclf.cli.messages import show_log
+from tweetclf.cli.overrides import PATH_KEYS
+from tweetclf.errors import UserError
+
+
+class JobFailed(Exception):
+    """A job of a sweep has printed its error. Hydra raises this once the others have run."""
+
+
+class RunFailed(BaseException):
+    """Carries a single run's error past Hydra, which would add a report of its own."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+def run_job(composed: DictConfig, program: str) -> float | None:
+    """Returns the validation metric, for Hydra's sweepers."""
+    show_log()
+    try:
+        return _run(_resolve(composed), program)
+    except Exception as error:
+        if HydraConfig.get().mode != RunMode.MULTIRUN:
+            raise RunFailed(error) from None
+        known = isinstance(error, UserError | OSError)
+        print(f"Error: {error}" if known else traceback.format_exc(), file=sys.stderr)
+        raise JobFailed from None
+
+
+def _run(config: dict[str, Any], program: str) -> float | None:
+    from tweetclf.workflows.sweep import job_name
+    from tweetclf.workflows.train import train
+
+    hydra, folder = HydraConfig.get(), Path(config["out"])
+    sweep = folder.absolute().name if hydra.mode == RunMode.MULTIRUN else None
+    if sweep:
+        # The sweep's folder was new or is being resumed, so what a job finds there is its own.
+        config |= {"out": str(folder / job_name(config)), "resume": True}
+        typed = [each for each in hydra.overrides.task if not each.startswith("out=")]
+        print(f"\nJob {Path(config['out']).name}: {' '.join(typed)}", file=sys.stderr)
+    if config["search"]["trials"]:
+        from tweetclf.workflows.search import search
+
+        fixed = {each.lstrip("+").partition("=")[0] for each in hydra.overrides.task}
+        finished = search(config, fixed, start_worker=show_log)
+    elif (trained := train(config, sweep)) is not None:
+        finished = trained
+    else:
+        return None
+    print(run_message(finished, program), flush=True)
+    return finished.metrics.get("val", {}).get(config["metric"])
+
+
+def _resolve(composed: DictConfig) -> dict[str, Any]:
+    config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
+    for section, _, name in (key.rpartition(".") for key in config["ignores"]):
+        (config[section] if section else config).pop(name, None)
+    for section, name in (key.split(".") for key in PATH_KEYS):
+        if path := config.get(section, {}).get(name):
+            config[section][name] = str(Path(str(path)).expanduser().absolute())
+    return dict(config)

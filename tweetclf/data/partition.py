@@ -1,0 +1,79 @@
+"""Which rows train, validate and test, given the user's files and `split.` settings."""
+
+import logging
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tweetclf.data.splits import Ints, Split, deal_folds, hold_out
+from tweetclf.errors import UserError
+
+log = logging.getLogger(__name__)
+
+
+class Fold(NamedTuple):
+    number: int  # From 1.
+    train: Ints
+    val: Ints
+
+
+@dataclass(frozen=True)
+class Partition:
+    folds: list[Fold]  # A single validation split is one fold.
+    test: Ints
+
+    @property
+    def train(self) -> Ints:
+        return np.unique(np.concatenate([fold.train for fold in self.folds]))
+
+    @property
+    def val(self) -> Ints:
+        return np.sort(np.concatenate([fold.val for fold in self.folds]))
+
+
+def partition(
+    origins: NDArray[np.str_], targets: Ints, duplicates: Ints, named: Ints | None, split: Split
+) -> Partition:
+    """`origins` says which file each row is from: "train", "val", "test", or "" to leave it out."""
+    if split.duplicates == "ignore":
+        duplicates = np.arange(len(targets))
+    groups = duplicates if named is None else named
+    pool, val, test = (np.flatnonzero(origins == name) for name in ("train", "val", "test"))
+    if len(val) and split.folds > 1:
+        raise UserError("split.folds= makes its own validation rows. Leave it or data.val= out.")
+
+    def take(name: str, share: float) -> Ints:
+        held = pool[hold_out(targets[pool], groups[pool], share, split.seed)]
+        if share and not len(held):
+            raise UserError(
+                f"There are too few distinct texts or groups for a {name} split. "
+                f"Add rows, or set split.{name}=0."
+            )
+        return held
+
+    def without(held: Ints, what: str) -> Ints:
+        """Given files and named groups stay whole, so their copies in the pool give way."""
+        rest = np.setdiff1d(pool, held)
+        copies = np.isin(duplicates[rest], duplicates[held])
+        if copies.any():
+            log.info(f"Left out {copies.sum():,} training row(s) that copy a row of {what}")
+        return rest[~copies]
+
+    # The test rows come first, so that they stay the same however the rest is split.
+    val_share = split.val if len(test) else split.val / (1 - split.test)
+    test = test if len(test) else take("test", split.test)
+    pool = without(test, "the test set")
+    if split.folds == 1:
+        val = val if len(val) else take("val", val_share)
+        return Partition([Fold(1, without(val, "the validation set"), val)], test)
+
+    if (count := len(np.unique(groups[pool]))) < split.folds:
+        raise UserError(
+            f"split.folds={split.folds} needs as many distinct texts or groups, and there are "
+            f"{count}. Lower it."
+        )
+    numbers = deal_folds(targets[pool], groups[pool], split.folds, split.seed)
+    held = {number: pool[numbers == number] for number in range(1, split.folds + 1)}
+    return Partition([Fold(n, without(held[n], f"fold {n}"), held[n]) for n in held], test)

@@ -1,0 +1,142 @@
+"""Ranking the configurations of one data set and split, and testing them against the best."""
+
+import math
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from tweetclf.errors import listing
+from tweetclf.reports.configurations import Configuration, group_seeds
+from tweetclf.reports.results import Result
+from tweetclf.reports.statistics import LEVEL, Estimate, estimate, p_value
+from tweetclf.reports.summary import choices_made
+from tweetclf.tasks.single_label import METRICS
+
+
+@dataclass(frozen=True)
+class Entry:
+    configuration: Configuration
+    scores: dict[str, Estimate]  # By split.
+    p_value: float | None = None  # Against the best; None for the best itself.
+    winner: str | None = None  # The label of the better of the two, if that is clear.
+
+    @property
+    def verdict(self) -> str:
+        if self.p_value is None:
+            return "best on validation"
+        return f"{self.winner} is better" if self.winner else "no clear difference"
+
+    @property
+    def costs(self) -> dict[str, float]:
+        runs = [run.metrics for run in self.configuration.runs]
+        seconds = [run["timings"]["prepare"] + run["timings"]["train"] for run in runs]
+        return {
+            "train_seconds": float(np.median(seconds)),
+            "texts_per_second": float(np.median([run["texts_per_second"] for run in runs])),
+            "megabytes": float(np.median([run["model_bytes"] for run in runs])) / 1e6,
+        }
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    metric: str
+    entries: list[Entry]  # The best on validation rows comes first.
+
+    @property
+    def runs(self) -> list[Result]:
+        return [run for entry in self.entries for run in entry.configuration.runs]
+
+    @property
+    def tested_on(self) -> str:
+        return "test" if "test" in self.entries[0].scores else "val"
+
+    @property
+    def metric_name(self) -> str:
+        positive = self.runs[0].metrics["positive"]
+        f1 = "macro F1" if positive is None else f"F1 of {positive}"
+        return {"macro_f1": "macro F1", "f1": f1}.get(self.metric, self.metric)
+
+    @property
+    def title(self) -> str:
+        config, metrics = self.runs[0].config, self.runs[0].metrics
+        split, folds = config["split"], len(metrics["folds"])
+        parts: list[Any] = [
+            f"{metrics['val']['rows']:,} validation rows" + f" in {folds} folds" * (folds > 1),
+            "test" in metrics and f"{metrics['test']['rows']:,} test rows",
+            split["group"] and f"split by {split['group']}",
+            split["duplicates"] == "ignore" and "duplicates on both sides",
+            f"split seed {split['seed']}",
+        ]
+        data = PureWindowsPath(config["data"]["path"] or "Built-in sample").name
+        return f"{data}: {', '.join(filter(None, parts))}"
+
+    @property
+    def caveat(self) -> str:
+        """What the validation rows chose, which makes their scores lean to the good side."""
+        chosen = [
+            choices_made([run.metrics["val"] for run in self.runs]),
+            "the ranking" * (len(self.entries) > 1),
+        ]
+        if not any(chosen):
+            return "The validation rows chose nothing."
+        lean = "low" if METRICS[self.metric] < 0 else "high"
+        what = " and ".join(filter(None, chosen))
+        caveat = f"The validation rows also chose {what}, so their scores lean {lean}."
+        return caveat + " The test rows chose nothing, and give the verdicts." * (
+            self.tested_on == "test"
+        )
+
+    @property
+    def sentence(self) -> str:
+        best, *others = self.entries
+        name, score = best.configuration.label, best.scores[self.tested_on]
+        low, high = score.interval
+        rows = "test" if self.tested_on == "test" else "validation"
+        figure = f"{rows} {self.metric_name} {score.mean:.3f}, 95% interval {low:.3f} to {high:.3f}"
+        if not others:
+            return f"{name} is the only configuration on these rows ({figure})."
+        phrases = {
+            "is better than": [each for each in others if each.winner == name],
+            "shows no clear difference from": [each for each in others if not each.winner],
+            "is beaten by": [each for each in others if each.winner not in (None, name)],
+        }
+        claims = [
+            f"{phrase} {listing((each.configuration.label for each in entries), most=3)}"
+            for phrase, entries in phrases.items()
+            if entries
+        ]
+        return f"{name} ranks first ({figure}) and {', and '.join(claims)}."
+
+
+def rank(results: list[Result], metric: str | None = None) -> Leaderboard:
+    """`results` share their rows. The default metric is theirs, if they agree on one."""
+    used = {result.metrics["metric"] for result in results}
+    metric = metric or (used.pop() if len(used) == 1 else "macro_f1")
+    configurations = group_seeds(results)
+    estimates = {
+        split: estimate(
+            results[0].task,
+            metric,
+            [[run.splits[split] for run in each.runs] for each in configurations],
+        )
+        for split in results[0].splits
+    }
+    best, *others = sorted(
+        (
+            Entry(each, {split: estimates[split][n] for split in estimates})
+            for n, each in enumerate(configurations)
+        ),
+        key=lambda entry: -METRICS[metric] * entry.scores["val"].mean,
+    )
+    split = "test" if "test" in estimates else "val"
+    # On the rows that picked the best, any pair could have been the one that is tested.
+    comparisons = len(others) if split == "test" else math.comb(len(configurations), 2)
+    entries = [best]
+    for other in others:
+        p = p_value(best.scores[split], other.scores[split], comparisons)
+        ahead = max(best, other, key=lambda entry: METRICS[metric] * entry.scores[split].mean)
+        winner = ahead.configuration.label if p < LEVEL else None
+        entries.append(Entry(other.configuration, other.scores, p, winner))
+    return Leaderboard(metric, entries)

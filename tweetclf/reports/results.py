@@ -1,0 +1,92 @@
+"""Reading finished runs, and sorting them into sets that can be compared."""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tweetclf.runs.finding import walk
+from tweetclf.runs.folder import RunFolder
+from tweetclf.runs.search_folder import SearchFolder
+from tweetclf.tasks.single_label import METRICS, Floats, Ints, SingleLabel
+
+
+class Scored(NamedTuple):
+    """One run's predictions for the rows of one split."""
+
+    targets: Ints
+    probabilities: Floats
+    groups: Ints
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str  # The folder, from the folder that was compared.
+    folder: RunFolder
+    config: dict[str, Any]
+    metrics: dict[str, Any]
+    task: SingleLabel
+    columns: dict[str, Any]
+    history: pd.DataFrame
+    splits: dict[str, Scored]
+
+
+@dataclass
+class Found:
+    cohorts: list[list[Result]] = field(default_factory=list)  # Each has one data set and split.
+    searches: dict[str, dict[str, Any]] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)  # The reason, by name.
+
+
+def find_results(paths: list[Path]) -> Found:
+    found, cohorts = Found(), defaultdict(list)
+    folders = {each.path.resolve(): each for path in paths for each in walk(path)}
+    root = os.path.commonpath([path.absolute() for path in paths])
+    for folder in folders.values():
+        name = Path(os.path.relpath(folder.path, root)).as_posix()
+        name = folder.path.resolve().name if name == "." else name
+        try:
+            if isinstance(folder, SearchFolder):
+                summary = folder.read_summary()
+                found.searches[name] = {key: summary[key] for key in _SEARCH_KEYS}
+            elif not folder.model.exists():
+                found.left_out[name] = "unfinished"
+            elif "val" not in (result := _read(name, folder)).splits:
+                found.left_out[name] = "it has no validation rows to be ranked by"
+            else:
+                rows = result.metrics["val"]["rows"], result.task.positive
+                cohorts[*result.metrics["fingerprints"].values(), *rows].append(result)
+        except Exception as error:  # Whatever is wrong with one run must not hide the others.
+            reason = str(error).partition("\n")[0].replace(f"{folder.path}{os.sep}", "")
+            found.left_out[name] = f"damaged ({type(error).__name__}: {reason})"
+    found.cohorts = sorted(cohorts.values(), key=len, reverse=True)
+    return found
+
+
+_SEARCH_KEYS = ("metric", "best_trial", "importances", "trials")
+
+
+def _read(name: str, folder: RunFolder) -> Result:
+    metrics, manifest = folder.read_metrics(), folder.model.read()
+    if folder.model.size() < metrics["model_bytes"]:
+        raise ValueError("part of its model is missing")
+    config, history, task = folder.read_config(), folder.read_history(), manifest.task
+    # Looked up now, so that a file that lacks one of them is this run's fault alone.
+    _ = config["name"], config["data"]["path"], config["seed"], history["epoch"]
+    _ = METRICS[metrics["metric"]], metrics["timings"]["train"], metrics["texts_per_second"]
+    table = folder.read_predictions(["split", "gold", "duplicate_group", *task.probability_columns])
+    numbers = {label: number for number, label in enumerate(task.labels)}
+    splits: dict[str, Scored] = {}
+    for split in "val", "test":
+        if split in metrics:
+            rows = table[table["split"] == split]
+            probabilities = rows[task.probability_columns].to_numpy()
+            if len(rows) != metrics[split]["rows"] or not np.isfinite(probabilities).all():
+                raise ValueError("its predictions do not match its metrics")
+            targets = np.array([numbers[label] for label in rows["gold"].tolist()])
+            splits[split] = Scored(targets, probabilities, pd.factorize(rows["duplicate_group"])[0])
+    return Result(name, folder, config, metrics, task, manifest.columns, history, splits)

@@ -1,0 +1,117 @@
+"""A leaderboard as a table, for the terminal, Markdown, LaTeX and spreadsheets."""
+
+import re
+from typing import Any
+
+from tweetclf.reports.leaderboard import Entry, Leaderboard
+from tweetclf.reports.statistics import Estimate
+from tweetclf.reports.summary import aligned
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "±": r"$\pm$",
+    "\n": " ",
+}
+
+
+def records(board: Leaderboard) -> list[dict[str, Any]]:
+    """Unrounded, one for each configuration."""
+    return [
+        {
+            "data": board.title,
+            "model": entry.configuration.label,
+            "settings": _settings(entry),
+            "seeds": len(entry.configuration.runs),
+            "metric": board.metric,
+            **_numbers("val", entry.scores["val"]),
+            **_numbers("test", entry.scores.get("test")),
+            "p_value": entry.p_value,
+            "verdict": entry.verdict,
+            **entry.costs,
+            "note": board.caveat,
+            "runs": " ".join(run.name for run in entry.configuration.runs),
+        }
+        for entry in board.entries
+    ]
+
+
+def as_text(board: Leaderboard) -> str:
+    table = aligned(_cells(board), left=len(_cells(board)[0]))
+    return f"{board.title}\n\n{table}\n\n{board.sentence}\n{_legend(board)}"
+
+
+def as_markdown(board: Leaderboard) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&#~]", r"\\\g<0>", " ".join(text.splitlines()))
+
+    header, *rows = ([escape(cell) for cell in row] for row in _cells(board))
+    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    notes = escape(f"{board.sentence} {_legend(board)}")
+    return f"### {escape(board.title)}\n\n{table}\n\n{notes}\n"
+
+
+def as_latex(board: Leaderboard) -> str:
+    escape = str.maketrans(_LATEX)
+    # The braces keep a cell that opens with [ or * from being read as part of the row before.
+    header, *rows = (
+        "{}" + " & ".join(cell.translate(escape) for cell in row) + r" \\" for row in _cells(board)
+    )
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,graphicx}.",
+            r"\begin{table}",
+            rf"\caption{{{f'{board.title}. {_legend(board)}'.translate(escape)}}}",
+            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{{'l' * len(_cells(board)[0])}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}}",
+            "\\end{table}\n",
+        ]
+    )
+
+
+def _cells(board: Leaderboard) -> list[list[str]]:
+    rows = [
+        {
+            "model": entry.configuration.label,
+            "seeds": str(len(entry.configuration.runs)),
+            **{f"{s} {board.metric_name}": _figure(entry.scores[s]) for s in entry.scores},
+            "verdict": entry.verdict,
+            "p": _p(entry.p_value),
+            "train s": f"{entry.costs['train_seconds']:,.1f}",
+            "texts/s": f"{entry.costs['texts_per_second']:,.0f}",
+            "MB": f"{entry.costs['megabytes']:,.1f}",
+            "settings": _settings(entry),
+        }
+        for entry in board.entries
+    ]
+    columns = [column for column in rows[0] if any(row[column] for row in rows)]
+    return [columns, *([row[column] for column in columns] for row in rows)]
+
+
+def _legend(board: Leaderboard) -> str:
+    return f"Scores are mean ± spread over seeds [95% interval]. {board.caveat}"
+
+
+def _settings(entry: Entry) -> str:
+    return " ".join(f"{key}={value}" for key, value in entry.configuration.differences.items())
+
+
+def _figure(score: Estimate) -> str:
+    spread = "" if score.spread is None else f" ± {score.spread:.3f}"
+    return f"{score.mean:.3f}{spread} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
+
+
+def _p(p: float | None) -> str:
+    return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _numbers(split: str, score: Estimate | None) -> dict[str, float | None]:
+    values = (score.mean, score.spread, *score.interval) if score else (None,) * 4
+    names = (f"{split}_{name}" for name in ("score", "spread", "low", "high"))
+    return dict(zip(names, values, strict=True))

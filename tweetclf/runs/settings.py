@@ -1,0 +1,25 @@
+"""Which of a run's settings decide its result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+# The files are known by their contents' fingerprint, and the rest changes no weight.
+_INCIDENTAL = (
+    *("out", "resume", "logger", "search.trials", "search.workers"),
+    *("data.path", "data.val", "data.test", "trainer.enable_progress_bar"),
+)
+
+
+def flatten(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in config.items():
+        nested = isinstance(value, Mapping)
+        flat |= flatten(value, f"{prefix}{key}.") if nested else {f"{prefix}{key}": value}
+    return flat
+
+
+def decisive(config: Mapping[str, Any], *but: str) -> dict[str, Any]:
+    """The flat settings that decide a result, without the keys and sections in `but`."""
+    prefixes = tuple(f"{key}." for key in (*_INCIDENTAL, *but))
+    flat = flatten(config)
+    return {key: flat[key] for key in flat if not f"{key}.".startswith(prefixes)}

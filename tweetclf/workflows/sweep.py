@@ -1,0 +1,47 @@
+"""What a sweep adds to its jobs: a folder for each, and a comparison at the end."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tweetclf.runs.settings import decisive
+from tweetclf.workflows.job import Config
+from tweetclf.workflows.settings import bind
+
+if TYPE_CHECKING:
+    from tweetclf.workflows.compare import Comparison
+
+
+def job_name(config: Config) -> str:
+    """From the settings and not the job's number, so that a resumed sweep can have a wider grid."""
+    files = [config["data"][key] for key in ("path", "val", "test")]
+    settings = json.dumps([decisive(config), files], sort_keys=True)
+    digest = hashlib.sha256(settings.encode()).hexdigest()[:6]
+    return re.sub(r"[^\w.-]", "_", f"{config['name']}-seed{config['seed']}-{digest}")
+
+
+def conclude(folder: Path) -> tuple["Comparison", Path | None]:
+    """Compare a sweep's runs, and log that where they logged. Also returns W&B's offline folder."""
+    import pandas as pd
+
+    from tweetclf.reports import curves, tables
+    from tweetclf.workflows.compare import compare
+
+    comparison = compare([folder], None, [])
+    tracker = bind("logger", comparison.boards[0].runs[0].config["logger"])()
+    with tracker.tracking(folder, {}, folder.absolute().name, kind="comparison"):
+        for number, board in enumerate(comparison.boards, start=1):
+            by_epoch = {
+                entry.configuration.label: scores
+                for entry in board.entries
+                if (
+                    scores := curves.learning(entry.configuration.runs[0].history, board.metric)[
+                        "score"
+                    ]
+                )
+            }
+            leaderboard = pd.DataFrame(tables.records(board))
+            tracker.log_comparison(f"_{number}" * (number > 1), leaderboard, by_epoch)
+    return comparison, tracker.sync_folder
