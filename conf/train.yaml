@@ -4,18 +4,23 @@ defaults:
   - logger: wandb
   - cleaning: tweet
   - vectors: fasttext
+  - data: null
   - model: textcnn
 
 data:
-  path: null      # a CSV or TSV file, a folder or a glob; null is the built-in sample
+  path: null      # a file, folder or glob; null is the built-in sample
   val: null       # a validation file, in place of split.val
   test: null      # a file that is scored once, or gets a submission if it has no labels
+  name: null      # set by data=, which picks a public data set
+  task: null      # of that data set
+  dir: null       # where its files are; null downloads them
   text: null      # columns, by name or by position from 1; null finds them
   label: null
   id: null
-  positive: null  # the class that f1 is about, if there are two; null is the rarer
+  positive: null  # the class, or [classes], that f1 is about; null is the rarer of two
   encoding: null  # null detects it
   sep: null       # null detects it
+  sheet: null     # of a workbook; null is the one that holds the rows
   batch_size: 64
   max_length: 128 # tokens; longer texts are cut
 
@@ -28,7 +33,7 @@ split:
   seed: 0         # changes the split; `seed` changes only the training
 
 seed: 0
-metric: macro_f1  # or accuracy, f1, loss; chooses the epoch, on validation rows
+metric: macro_f1  # or accuracy, f1, macro_recall, loss; chooses the epoch, on validation rows
 out: null         # the run's folder, or a sweep's parent; null is a new one under runs/
 resume: false     # true goes on with what is in `out`
 

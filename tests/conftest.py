@@ -2,9 +2,13 @@ import csv
 import json
 import os
 import random
+import re
+import shutil
 import socket
 import sys
+import threading
 from contextlib import redirect_stderr, redirect_stdout
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +28,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
+ATTACK = "</script><img src=x onerror=alert(1)><!--"
 CUES = {
     "fire": ["blaze", "smoke", "flames", "ash"],
     "flood": ["river", "rain", "levee", "water"],
@@ -167,3 +172,68 @@ def make_encoder(folder, kind="bert"):
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return make_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+class Ranges(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.answer(send=False)
+
+    def do_GET(self):
+        self.answer(send=True)
+
+    def answer(self, send):
+        if self.path.startswith("/moved"):  # As the hub hands over to its file servers.
+            self.send_response(302)
+            self.send_header("Location", self.path.removeprefix("/moved"))
+            return self.end_headers()
+        if (content := self.server.files.get(self.path[1:])) is None:
+            return self.send_error(404)
+        wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
+        part = content[int(wanted[1]) : int(wanted[2]) + 1] if wanted else content
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Length", len(part))
+        self.end_headers()
+        if send:
+            part = part[: max(self.server.allowance - self.server.sent, 0)]
+            self.server.sent += len(part)
+            self.wfile.write(part)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """A local file server that counts its bytes, and an empty cache."""
+    monkeypatch.setenv("TWEETCLF_CACHE", str(tmp_path / "cache"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Ranges) as server:
+        server.files, server.sent, server.allowance = {}, 0, 10**12
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("TWEETCLF_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium on PATH, or its path in TWEETCLF_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def blank_page(browser):
+    """Fails the test if the page errs, asks the network, or turns a text into markup."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request))
+    yield page
+    assert page.locator("img, a").count() == 0
+    assert faults == []
+    page.close()

@@ -18,12 +18,13 @@ from tweetclf.runs.finding import find_model
 from tweetclf.runs.folder import RunFolder
 from tweetclf.text.cleaning import Cleaner
 
+VECTORS = "model=textcnn vectors.path={inputs}/vectors.txt"
 ENCODER = "model=bert model.name={inputs}/encoder model.lr=3e-3"
 MODELS = {
     "tfidf": "model=tfidf",
-    "textcnn": "model=textcnn vectors.path={inputs}/vectors.txt",
-    "textcnn-frozen": "model=textcnn vectors.path={inputs}/vectors.txt vectors.frozen=true",
-    "textcnn-encoder": "model=textcnn vectors=encoder vectors.name={inputs}/encoder",
+    "textcnn": VECTORS,
+    "textcnn-frozen": f"{VECTORS} vectors.frozen=true model.lr=1e-2",
+    "textcnn-encoder": "model=textcnn vectors=encoder vectors.name={inputs}/encoder model.lr=1e-2",
     "lstm": "model=lstm vectors=corpus vectors.dim=16",
     "lstm-deep-last": "model=lstm model.layers=2 model.pooling=last model.lr=1e-2",
     "lstm-one-way-mean": "model=lstm model.bidirectional=false model.pooling=mean model.lr=1e-2",
@@ -89,7 +90,7 @@ def test_agrees_with_its_torch_module(trained):
     trained.module.eval()
     texts = ODD_TEXTS + [text for _, text, _ in toy_rows(20, seed=1)]
     folder = find_model(trained.moved)
-    tokens = folder.members(1)[0].read_encoder()(Cleaner(folder.read().cleaning)(texts))
+    tokens = folder.members(1)[0].read_encoder()(Cleaner(**folder.read().cleaning)(texts))
     ids, mask = tokens.pad(np.arange(len(texts)))
     with torch.no_grad():
         expected = trained.module(torch.from_numpy(ids), torch.from_numpy(mask)).softmax(dim=1)

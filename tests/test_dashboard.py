@@ -1,25 +1,12 @@
 """The page, in a real browser."""
 
-import os
-import shutil
 
 import pandas as pd
 import pytest
-from conftest import cli, toy_rows, train, write_csv
-from playwright.sync_api import sync_playwright
+from conftest import ATTACK, cli, toy_rows, train, write_csv
 
-ATTACK = "</script><img src=x onerror=alert(1)><!--"
 MISLABELLED = f"kaban blaze kador smoke {ATTACK}"
 LABEL = "<a href='x'>none</a>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("TWEETCLF_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium on PATH, or its path in TWEETCLF_BROWSER")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")
@@ -47,18 +34,10 @@ def runs(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, runs):
-    page, faults = browser.new_page(offline=True), []
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request))
-    page.goto((runs / "dashboard.html").as_uri())
-    page.select_option("#cohort", index=1)
-    yield page
-    assert page.locator("img, a[href], svg a").count() == 0
-    assert faults == []
-    page.close()
+def page(blank_page, runs):
+    blank_page.goto((runs / "dashboard.html").as_uri())
+    blank_page.select_option("#cohort", index=1)
+    return blank_page
 
 
 def texts(page, selector):

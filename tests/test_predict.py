@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 import subprocess
@@ -68,7 +69,7 @@ def test_text_is_taken_as_typed(toy_run, text):
         ("run={run}x text=x", "does not exist"),
         ("run={run}/.. text=x", "Choose one of"),
         ("run={run} input=in.csv output=./in.csv", "is the input file"),
-        ("run={run} input=in.csv output=out.doc", ".csv or .tsv"),
+        ("run={run} input=in.csv output=out.doc", "End it in .csv"),
         ("run={run} input=in.csv data.text=body", "not a column"),
         ("run={run} input=in.csv submission=maybe", "true or false"),
     ],
@@ -87,7 +88,8 @@ def test_python_api_takes_strings_records_and_frames(toy_run):
     expected = model.predict(["blaze", "river", ""])
     assert expected[:2] == ["fire", "flood"]
     frame = pd.DataFrame({"id": [3, 2, 1], "text": texts}, index=[9, 8, 7])
-    for given in texts, iter(texts), frame, frame.text, frame.to_dict("records"):
+    renamed = frame.rename(columns={"text": "Tweet"})
+    for given in texts, iter(texts), frame, renamed, frame.text, frame.to_dict("records"):
         assert model.predict(given) == expected
     assert model.predict("blaze") == ["fire"]
     assert model.predict_proba([]).shape == (0, 3)
@@ -119,3 +121,25 @@ def test_newer_format_is_refused(toy_run, tmp_path):
     manifest.write_text(json.dumps({"format_version": 99}))
     with pytest.raises(tweetclf.UserError, match="Upgrade tweetclf"):
         tweetclf.load(manifest.parent)
+
+
+def test_input_columns_are_kept_on_request(toy_run, tmp_path):
+    path = write_csv(tmp_path / "in.csv", [["text", "label"], ["=blaze", "mine"]])
+    result = cli("predict", f"run={toy_run}", f"input={path}", "keep=true")
+    header, row = parse(result.out)
+    assert header[:4] == ["row", "text", "input_label", "label"]
+    assert row[:3] == ["1", "'=blaze", "mine"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "blaze, oh no\nriver\n",
+        "id,text\n1,blaze\n2,river\n",
+        '{"text": "blaze"}\n{"text": "river"}',
+    ],
+)
+def test_standard_input(toy_run, monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    result = cli("predict", f"run={toy_run}", "input=-", "submission=true")
+    assert parse(result.out)[1:] == [["1", "fire"], ["2", "flood"]]

@@ -3,14 +3,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
-from sklearn.metrics import f1_score, log_loss, precision_recall_curve
+from sklearn.metrics import f1_score, log_loss, precision_recall_curve, recall_score
 
-from tweetclf.reports import curves, statistics
-from tweetclf.reports.leaderboard import rank
-from tweetclf.reports.results import Scored
+from tweetclf.reports.comparison import curves, statistics
+from tweetclf.reports.comparison.leaderboard import rank
+from tweetclf.reports.comparison.results import Scored
 from tweetclf.tasks.single_label import SingleLabel
 
-TASK = SingleLabel(["a", "b"], 1)
+TASK = SingleLabel(["a", "b"], [1])
 
 
 @pytest.fixture(autouse=True)
@@ -88,6 +88,7 @@ def test_metrics_and_curves_equal_scikit_learns():
     scores, predicted = TASK.score(gold, probabilities), probabilities.argmax(axis=1)
     assert scores["f1"] == pytest.approx(f1_score(gold, predicted))
     assert scores["macro_f1"] == pytest.approx(f1_score(gold, predicted, average="macro"))
+    assert scores["macro_recall"] == pytest.approx(recall_score(gold, predicted, average="macro"))
     assert scores["loss"] == pytest.approx(log_loss(gold, probabilities))
 
     tied = probabilities[:, 1].round(1)

@@ -1,16 +1,14 @@
 import csv
 import io
+import re
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from conftest import cli
 
-from tweetclf import UserError
+from tweetclf import UserError, read
 from tweetclf.data.labels import Labels
-from tweetclf.data.reading import read_table
 from tweetclf.data.source import Source
-from tweetclf.data.writing import write_table
 
 ROWS = [
     ["1500000000000000001", "null", "None"],
@@ -41,7 +39,7 @@ def file(tmp_path):
 @pytest.mark.parametrize("sep", ",;\t|")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_cells_are_read_as_written(file, sep, encoding):
-    table = read_table(file(as_text([HEADER, *ROWS], delimiter=sep), encoding))
+    table = read(file(as_text([HEADER, *ROWS], delimiter=sep), encoding))
     assert [list(table.columns), *table.to_numpy().tolist()] == [HEADER, *ROWS]
 
 
@@ -58,18 +56,18 @@ def test_cells_are_read_as_written(file, sep, encoding):
     ],
 )
 def test_untidy_files_give_the_clean_table(file, rows):
-    table = read_table(file(as_text(rows)))
+    table = read(file(as_text(rows)))
     assert [list(table.columns), *table.to_numpy().tolist()] == [HEADER, *ROWS]
 
 
 def test_file_without_a_header_keeps_its_first_row(file):
-    table = read_table(file("fire here\tyes\nnice day\tno\nmore smoke\tyes\n"))
+    table = read(file("fire here\tyes\nnice day\tno\nmore smoke\tyes\n"))
     assert table["1"].tolist() == ["fire here", "nice day", "more smoke"]
 
 
 @pytest.mark.parametrize("last", ["three", 'three"'])
 def test_stray_quotes_in_a_tsv_join_no_rows(file, last):
-    table = read_table(file(f'text\tlabel\n"one\ta\ntwo\tb\n{last}\ta\n'))
+    table = read(file(f'text\tlabel\n"one\ta\ntwo\tb\n{last}\ta\n'))
     assert table.text.tolist() == ['"one', "two", last]
 
 
@@ -78,33 +76,15 @@ def test_stray_quotes_in_a_tsv_join_no_rows(file, last):
     [
         (b"", "is empty"),
         (bytes(range(256)) * 4, "not a text file"),
+        ("id,text,label\n1,a,x\n2,b", "line 3 .* seems cut off"),
+        (b"text\n" + "déjà vu\n".encode() * 9 + b"caf\xe9\n", "line 11 is not valid utf-8"),
         ("id,text\n1,a\n2,b, c\n3,d\n4,e\n", "line 3 has 3"),
         ('id,text\n1,"a, b"\n2,c\n3,"cut, of', "line 4"),
     ],
 )
 def test_broken_files_name_the_cause(file, content, message):
     with pytest.raises(UserError, match=message):
-        read_table(file(content))
-
-
-@given(
-    st.lists(
-        st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from("\n\r\t\"='"))
-    ),
-    st.sampled_from([(".csv", ","), (".tsv", "tab")]),
-)
-def test_a_table_survives_writing_and_reading(tmp_path_factory, texts, form):
-    path = tmp_path_factory.mktemp("table") / f"table{form[0]}"
-    write_table([("id", range(len(texts))), ("text", texts)], path)
-    assert read_table(path, "utf-8", form[1]).text.tolist() == texts
-
-
-def test_formulas_stay_text_but_numbers_and_submissions_are_unchanged(tmp_path):
-    cells, path = ["=1+1", "@ann", "-1", "+2.5", "007"], tmp_path / "out.csv"
-    write_table([("=x", cells)], path)
-    assert path.read_text().split() == ["'=x", "'=1+1", "'@ann", "-1", "+2.5", "007"]
-    write_table([("x", cells)], path, verbatim=True)
-    assert path.read_text().split() == ["x", *cells]
+        read(file(content))
 
 
 @pytest.mark.parametrize(
@@ -113,6 +93,12 @@ def test_formulas_stay_text_but_numbers_and_submissions_are_unchanged(tmp_path):
         ("tweet id, tweet, label", {}, ("tweet", "label", "tweet id")),
         ("ID,Text,LABEL", {}, ("Text", "LABEL", "ID")),
         ("nr,Görüş,Durum", {}, ("Görüş", "Durum", None)),
+        (
+            "UserName,OriginalTweet,airline_sentiment",
+            {},
+            ("OriginalTweet", "airline_sentiment", None),
+        ),
+        ("tweet,content,class", {}, ("content", "class", None)),
         ("a,b,c", {"text": "2", "label": "C", "id": "1"}, ("b", "c", "a")),
         ("id,text,1", {"label": "1"}, ("text", "1", "id")),
     ],
@@ -148,6 +134,8 @@ def test_labels(cells, names, targets):
     ("name", "rows"),
     [
         ("2018-E-c-En-train.txt", 6838),
+        ("2018-E-c-En-dev.txt", 886),
+        ("Constraint_English_Val.xlsx", 2140),
         ("germeval2018.training.txt", 5009),
         ("magaza_yorumlari_duygu_analizi.csv", 11428),
         ("e-ticaret_urun_yorumlari.csv", 15170),
@@ -155,9 +143,39 @@ def test_labels(cells, names, targets):
     ],
 )
 def test_real_files_as_their_authors_saved_them(real_data, name, rows):
-    assert len(read_table(real_data / "wild" / name)) == rows
+    assert len(read(real_data / "wild" / name)) == rows
 
 
 def test_kaggle_file_reads_as_in_pandas(real_data):
     path = real_data / "disaster" / "train.csv"
-    pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path, dtype=str, na_filter=False))
+    pd.testing.assert_frame_equal(read(path), pd.read_csv(path, dtype=str, na_filter=False))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label"),
+    [
+        ("Constraint_English_Val.xlsx", "tweet", "label"),
+        ("magaza_yorumlari_duygu_analizi.csv", "Görüş", "Durum"),
+        ("e-ticaret_urun_yorumlari.csv", "Metin", "Durum"),
+        ("financial-phrasebank-all-data.csv", "text", "sentiment"),
+    ],
+)
+def test_columns_of_real_files(real_data, name, text, label):
+    assert Source(str(real_data / "wild" / name)).read()[0][:2] == (text, label)
+
+
+@pytest.mark.parametrize(("name", "rows"), [("CrisisLexT6", 60082), ("CrisisLexT26", 27933)])
+def test_real_folders(real_data, name, rows):
+    assert len(read(real_data / "crisislex" / name)) == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["x" * 100_001, "a"], ["y", "b"]], "Row 1 .* the limit is 100,000"),
+        ([[f"text {n}", f"c{n % 1001}"] for n in range(3003)], "the limit is 1,000"),
+    ],
+)
+def test_limits(file, rows, message):
+    result = cli("train", f"data.path={file(as_text([['text', 'label'], *rows]))}")
+    assert re.search(message, result.err)

@@ -55,7 +55,7 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
     [
         ("data.path=tweets.cvs", "holds tweets.csv"),
         ("data.label=kind", "data.label=kind is not a column. Choose from id, text, label"),
-        ("data.label=id", "so they are not classes"),
+        ("data.label=id", "looks like an id"),
         ("data.path=one.csv", "only the class 'fire'"),
         ("data.pth=x", "Did you mean data.path?"),
         ("model=lstm model.hiden=3", "Did you mean model.hidden?"),
@@ -83,6 +83,9 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         ("search.trials=2 search.space.model.lrr=[1,2]", "Did you mean model.lr?"),
         ("search.trials=2 search.space.split.seed=[1,2]", "cannot be searched"),
         ("-m model=tfidf,lstm model.hidden=8 out=grid", "Not every choice"),
+        ("cleaning=stemmed cleaning.language=xx", "does not know cleaning.language=xx"),
+        ("cleaning.abbreviations.x=y", "needs the step"),
+        ("data=disaster", "takes data.dir="),
         ("textcnn", "is not key=value"),
         ("out=.", "already in use"),
     ],
@@ -146,7 +149,7 @@ def test_a_model_ignores_vectors_that_it_does_not_use(toy, encoder):
     assert "Vectors" not in result.err
 
 
-@pytest.mark.parametrize("command", [[], ["train"], ["predict"], ["compare"]])
+@pytest.mark.parametrize("command", [[], ["train"], ["predict"], ["compare"], ["profile"]])
 def test_help(command):
     result = cli(*command, "--help")
     assert (result.code, result.out[:15]) == (0, "Usage: tweetclf")

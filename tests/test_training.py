@@ -87,9 +87,7 @@ def test_two_processes_count_each_row_once(tmp_path):
 
 
 def test_scores():
-    scores = SingleLabel(["a", "b", "c"], None).score(
-        np.array([0, 0, 0, 1]), np.eye(3)[[0, 0, 1, 1]]
-    )
+    scores = SingleLabel(["a", "b", "c"], []).score(np.array([0, 0, 0, 1]), np.eye(3)[[0, 0, 1, 1]])
     assert scores["confusion"] == [[2, 1, 0], [0, 1, 0], [0, 0, 0]]
     assert scores["f1"] == scores["macro_f1"] == pytest.approx(11 / 15)
     assert (scores["per_class"][1]["precision"], scores["per_class"][1]["recall"]) == (0.5, 1)
@@ -102,7 +100,7 @@ def test_f1_is_the_positive_classs(tmp_path, overrides, positive):
     train(write_csv(tmp_path / "data.csv", [header, *rows]), tmp_path / "run", *overrides)
     metrics = results(tmp_path / "run")[0]
     by_class = {each["label"]: each["f1"] for each in metrics["val"]["per_class"]}
-    assert (metrics["positive"], metrics["val"]["f1"]) == (positive, by_class[positive])
+    assert (metrics["positive"], metrics["val"]["f1"]) == ([positive], by_class[positive])
 
 
 def test_seed_repeats_a_run_and_leaves_the_split_alone(toy, tmp_path):

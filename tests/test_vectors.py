@@ -1,11 +1,8 @@
 import gzip
 import io
-import re
 import socket
-import threading
 import time
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -17,6 +14,7 @@ from tweetclf.vectors.download import fetch_vectors
 from tweetclf.vectors.formats import WordVectors, read_vectors
 from tweetclf.vectors.vocabulary import from_pretrained
 
+ANY = "vectors.min_coverage=0"
 WORDS = ["the", "\x85", ". . .", "#", "地震", "Fire"]
 TABLE = np.arange(18, dtype=np.float32).reshape(6, 3) / 4 - 1
 
@@ -85,50 +83,11 @@ def test_saved_model_knows_a_word_that_training_never_saw(tmp_path, toy):
     table = np.random.default_rng(0).normal(size=(4, 8))
     table[3] = table[0]
     (tmp_path / "v.txt").write_bytes(as_text(["blaze", "river", "pizza", "inferno"], table))
-    train(toy, tmp_path / "run", f"vectors.path={tmp_path / 'v.txt'}", "vectors.frozen=true")
+    train(toy, tmp_path / "run", f"vectors.path={tmp_path / 'v.txt'}", "vectors.frozen=true", ANY)
     model = tweetclf.load(tmp_path / "run")
     blaze, inferno, unknown = model.predict_proba(["blaze", "inferno", "zzz"])
     np.testing.assert_allclose(blaze, inferno, atol=1e-6)
     assert abs(blaze - unknown).max() > 1e-3
-
-
-class Ranges(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.answer(send=False)
-
-    def do_GET(self):
-        self.answer(send=True)
-
-    def answer(self, send):
-        if self.path.startswith("/moved"):  # As the hub hands over to its file servers.
-            self.send_response(302)
-            self.send_header("Location", self.path.removeprefix("/moved"))
-            return self.end_headers()
-        if (content := self.server.files.get(self.path[1:])) is None:
-            return self.send_error(404)
-        wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
-        part = content[int(wanted[1]) : int(wanted[2]) + 1] if wanted else content
-        self.send_response(206 if wanted else 200)
-        self.send_header("Content-Length", len(part))
-        self.end_headers()
-        if send:
-            part = part[: max(self.server.allowance - self.server.sent, 0)]
-            self.server.sent += len(part)
-            self.wfile.write(part)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    monkeypatch.setenv("TWEETCLF_CACHE", str(tmp_path / "cache"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Ranges) as server:
-        server.files, server.sent, server.allowance = {}, 0, 10**12
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +146,7 @@ def test_published_files(server, real_data, name, member, width):
 def test_training_downloads_its_vectors(server, toy, tmp_path):
     server.files["crawl.vec.zip"] = FILES["fasttext.vec.zip"]
     url = f"{server.url}/crawl.vec.zip"
-    result = train(toy, tmp_path / "run", "vectors=fasttext", f"vectors.url={url}")
+    result = train(toy, tmp_path / "run", "vectors=fasttext", f"vectors.url={url}", ANY)
     assert f"6 words of 3 dimensions from {url}" in result.err
 
 

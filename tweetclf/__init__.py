@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from tweetclf.errors import UserError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from tweetclf.inference.predictor import Predictor
 
-__all__ = ["UserError", "load"]
+__all__ = ["UserError", "load", "read"]
 __version__ = "0.1.0"
 
 # These libraries report home unless told otherwise before they are imported.
@@ -24,3 +26,20 @@ def load(path: str | os.PathLike[str]) -> "Predictor":
     from tweetclf.runs.finding import find_model
 
     return Predictor(find_model(path))
+
+
+def read(
+    source: "str | os.PathLike[str] | pd.DataFrame",
+    encoding: str | None = None,
+    sep: str | None = None,
+    sheet: str | None = None,
+) -> "pd.DataFrame":
+    """A file, folder, glob or DataFrame as the commands read it: a table of strings."""
+    from pathlib import Path
+
+    from tweetclf.data.files import read_path
+    from tweetclf.data.reading import Reader, read_frame
+
+    if isinstance(source, str | os.PathLike):
+        return read_path(Path(source).expanduser(), Reader(encoding, sep, sheet))
+    return read_frame(source)

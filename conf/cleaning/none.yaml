@@ -1,1 +1,5 @@
+defaults:
+  - _options
+  - _self_
+
 steps: []

@@ -1,2 +1,11 @@
-# The steps of texthero's clean(), in its order.
-steps: [lower, drop_numbers, drop_punctuation, transliterate, drop_nltk_stop_words, collapse_spaces]
+# The steps of texthero's clean(), in its order. The last also collapses spaces.
+defaults:
+  - _options
+  - _self_
+
+steps:
+  - lower
+  - drop_numbers
+  - drop_ascii_punctuation
+  - transliterate
+  - drop_nltk_stop_words

@@ -1,1 +1,9 @@
-steps: [decode_entities, shorten_links, shorten_mentions, collapse_spaces]
+defaults:
+  - _options
+  - _self_
+
+steps:
+  - decode_entities
+  - shorten_links
+  - shorten_mentions
+  - collapse_spaces

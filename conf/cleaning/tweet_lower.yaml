@@ -1,1 +1,10 @@
-steps: [decode_entities, shorten_links, shorten_mentions, lower, collapse_spaces]
+defaults:
+  - _options
+  - _self_
+
+steps:
+  - decode_entities
+  - shorten_links
+  - shorten_mentions
+  - lower
+  - collapse_spaces

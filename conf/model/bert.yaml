@@ -19,6 +19,7 @@ model:
 tokenizer:
   _target_: tweetclf.vectors.sources.encoder_tokenizer
   name: ${model.name}
+  min_coverage: 0.7  # training stops if the tokenizer knows a smaller share of the texts' words
 
 data:
   batch_size: 32

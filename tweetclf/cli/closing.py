@@ -30,7 +30,7 @@ def run_message(finished: "Finished", program: str) -> str:
 
 
 def comparison_message(comparison: "Comparison") -> str:
-    from tweetclf.reports.tables import as_text
+    from tweetclf.reports.comparison.tables import as_text
 
     blocks = [as_text(board) for board in comparison.boards]
     if len(blocks) > 1:

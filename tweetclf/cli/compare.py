@@ -13,7 +13,7 @@ def usage() -> str:
   tweetclf compare runs/lstm runs/bert metric=accuracy output=table.tex output=report.html
 
 FOLDER   runs, or folders to look for runs in; runs/ by default
-metric=  macro_f1, f1, accuracy or loss; by default the one that the runs were trained with
+metric=  macro_f1, f1, accuracy, macro_recall or loss; by default the runs' own
 output=  a .md, .csv or .tex file for the leaderboard, or a .html file for the dashboard,
          which is otherwise dashboard.html in the first folder"""
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 
 from tweetclf.cli.closing import run_message
+from tweetclf.cli.composing import resolve
 from tweetclf.cli.messages import show_log
-from tweetclf.cli.overrides import PATH_KEYS
 from tweetclf.errors import UserError
 
 
@@ -30,7 +30,7 @@ def run_job(composed: DictConfig, program: str) -> float | None:
     """Returns the validation metric, for Hydra's sweepers."""
     show_log()
     try:
-        return _run(_resolve(composed), program)
+        return _run(resolve(composed), program)
     except Exception as error:
         if HydraConfig.get().mode != RunMode.MULTIRUN:
             raise RunFailed(error) from None
@@ -61,13 +61,3 @@ def _run(config: dict[str, Any], program: str) -> float | None:
         return None
     print(run_message(finished, program), flush=True)
     return finished.metrics.get("val", {}).get(config["metric"])
-
-
-def _resolve(composed: DictConfig) -> dict[str, Any]:
-    config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
-    for section, _, name in (key.rpartition(".") for key in config["ignores"]):
-        (config[section] if section else config).pop(name, None)
-    for section, name in (key.split(".") for key in PATH_KEYS):
-        if path := config.get(section, {}).get(name):
-            config[section][name] = str(Path(str(path)).expanduser().absolute())
-    return dict(config)

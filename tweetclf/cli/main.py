@@ -10,6 +10,7 @@ from tweetclf.cli.messages import show_log
 from tweetclf.errors import UserError, suggest
 
 _COMMANDS = {
+    "profile": "show what a file holds, before any training",
     "train": "train a classifier on a file of labelled texts",
     "predict": "label a file or one text with a trained model",
     "compare": "rank finished runs, and write their dashboard",

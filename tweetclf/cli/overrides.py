@@ -5,18 +5,18 @@ from pathlib import Path
 
 from hydra.core.override_parser.types import Quote, QuotedString
 
-from tweetclf.cli.config import CONF, choices
+from tweetclf.cli.config import choices
 from tweetclf.errors import UserError, suggest
 
-PATH_KEYS = ("data.path", "data.val", "data.test", "vectors.path")
+PATH_KEYS = ("data.path", "data.val", "data.test", "data.dir", "vectors.path")
 # These hold the user's own words, which Hydra would take for lists, numbers or syntax errors.
 _TEXT_KEYS = {
     *PATH_KEYS,
-    *("data.text", "data.label", "data.id", "data.positive", "data.sep"),
+    *("data.text", "data.label", "data.id", "data.positive", "data.sep", "data.sheet"),
     *("split.group", "name", "model.name", "vectors.name", "vectors.url", "logger.project"),
 }
 # These take more keys than the config lists.
-_OPEN_SECTIONS = ("trainer.", "search.space.")
+_OPEN_SECTIONS = ("trainer.", "search.space.", "cleaning.abbreviations.")
 
 
 def translate(argument: str, sweep: bool) -> str:
@@ -24,12 +24,14 @@ def translate(argument: str, sweep: bool) -> str:
     if not equals:
         return argument
     bare = key.lstrip("+")
-    if bare in _TEXT_KEYS and value != "null" and unquote(value) == value:
+    is_text = bare in _TEXT_KEYS or bare.startswith("cleaning.abbreviations")
+    is_container = bare in ("data.positive", "cleaning.abbreviations") and value.startswith(
+        ("[", "{")
+    )
+    if is_text and not is_container and value != "null" and unquote(value) == value:
         is_list = sweep and bare != "data.sep" and not Path(value).exists()
         value = ",".join(map(quote, value.split(",") if is_list else [value]))
-    elif (CONF / bare).is_dir() and re.fullmatch(r"[\w,./-]+", value):
-        _check_choices(bare, value.split(","))
-    return f"++{bare}={value}" if bare.startswith(_OPEN_SECTIONS) else f"{key}={value}"
+    return f"++{bare}={value}" if f"{bare}.".startswith(_OPEN_SECTIONS) else f"{key}={value}"
 
 
 def quote(text: str) -> str:
@@ -41,7 +43,8 @@ def unquote(value: str) -> str:
     return value[1:-1] if re.fullmatch(r"'.*'|\".*\"", value) else value
 
 
-def _check_choices(group: str, names: list[str]) -> None:
-    for name in names:
-        if name not in choices(group):
-            raise UserError(f"There is no {group}={name}. {suggest(name, choices(group))}")
+def check_choices(arguments: list[str]) -> None:
+    for group, _, value in (argument.partition("=") for argument in arguments):
+        if choices(group) and re.fullmatch(r"[\w,./-]+", value):
+            for name in set(value.split(",")) - {*choices(group), "null"}:
+                raise UserError(f"There is no {group}={name}. {suggest(name, choices(group))}")

@@ -33,15 +33,17 @@ def run(arguments: list[str]) -> None:
         raise UserError("There is no model to predict with. Set run= to a run's folder.")
     if (config["input"] is None) == (config["text"] is None):
         raise UserError("Give one of input=FILE and text=TEXT.")
-    if (submission := str(config["submission"]).lower()) not in ("true", "false"):
-        raise UserError(f"submission={submission} is not allowed: it should be true or false.")
+    switches = {key: str(config[key]).lower() for key in ("submission", "keep")}
+    for key, value in switches.items():
+        if value not in ("true", "false"):
+            raise UserError(f"{key}={value} is not allowed: it should be true or false.")
 
-    from tweetclf.workflows.predict import predict_file, predict_text
+    from tweetclf.workflows.predict import Output, predict_file, predict_text
 
-    output = Path(config["output"]).expanduser() if config["output"] else None
+    path = None if config["output"] in (None, "", "-") else Path(config["output"]).expanduser()
+    output = Output(path, **{key: value == "true" for key, value in switches.items()})
     if config["text"] is not None:
-        predict_text(config["run"], config["text"], output, submission == "true")
+        predict_text(config["run"], config["text"], output)
     else:
         reading = {key[5:]: value for key, value in config.items() if key.startswith("data.")}
-        path = Path(config["input"]).expanduser()
-        predict_file(config["run"], path, output, submission == "true", **reading)
+        predict_file(config["run"], Path(config["input"]).expanduser(), output, **reading)

@@ -1,6 +1,5 @@
 """`tweetclf train`: one run, a sweep or a search. Hydra composes the config of each job."""
 
-import itertools
 import os
 import re
 import shutil
@@ -10,15 +9,15 @@ from typing import Any
 
 import hydra
 from hydra.errors import HydraException
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from tweetclf.cli import closing
-from tweetclf.cli.config import CONF, choices, unknown_key
+from tweetclf.cli.composing import explain
+from tweetclf.cli.config import CONF, choices
 from tweetclf.cli.job import JobFailed, RunFailed, run_job
-from tweetclf.cli.overrides import quote, translate, unquote
+from tweetclf.cli.overrides import check_choices, quote, translate, unquote
 from tweetclf.errors import UserError
-from tweetclf.runs.settings import flatten
 
 # Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
 _HYDRA = [
@@ -30,13 +29,13 @@ _HYDRA = [
     "hydra/hydra_logging=none",
 ]
 _SWEEP_FILE = "multirun.yaml"
-_OWN_DATA_OR_VECTORS = {"data.path", "vectors", "vectors.path", "vectors.url"}
+_OWN_DATA_OR_VECTORS = {"data", "data.path", "vectors", "vectors.path", "vectors.url"}
 
 
 def usage() -> str:
     groups = "".join(
         f"  {group + '=':11}{', '.join(choices(group))}\n"
-        for group in ("model", "vectors", "cleaning", "logger")
+        for group in ("model", "data", "vectors", "cleaning", "logger")
     )
     return f"""Usage: tweetclf train [-m] [key=value ...]
 
@@ -60,8 +59,11 @@ def run(arguments: list[str]) -> None:
     typed = [each for each in arguments if each not in flags]
     given = {key.lstrip("+"): value for key, _, value in (each.partition("=") for each in typed)}
     typed = [each for each in typed if not each.lstrip("+").startswith("out=")]
+    flags = [part for flag in flags for part in flag.split("=", 1)]
+    if not {"-cd", "--config-dir"} & set(flags):  # The user's own folder has more choices.
+        check_choices(typed)
     overrides = [translate(argument, sweep) for argument in typed]
-    repeats_a_run = any(flag.startswith(("-cn", "--config-name")) for flag in flags)
+    repeats_a_run = bool({"-cn", "--config-name"} & set(flags))
     if not repeats_a_run and not given.keys() & _OWN_DATA_OR_VECTORS:
         overrides.append("vectors=corpus")  # The sample trains with no download.
 
@@ -118,10 +120,10 @@ def _launch(overrides: list[str], flags: list[str], program: str) -> bool:
         return True
     except RunFailed as failure:
         if isinstance(failure.error, OmegaConfBaseException):
-            raise _explain(failure.error, overrides) from None
+            raise explain(failure.error, overrides) from None
         raise failure.error from failure.error.__cause__
     except (HydraException, OmegaConfBaseException) as error:
-        raise _explain(error, overrides) from None
+        raise explain(error, overrides) from None
     return False
 
 
@@ -138,31 +140,3 @@ def _conclude(folder: Path, program: str) -> None:
     if wandb_folder:
         lines.append(("Upload to W&B", closing.sync_command(folder)))
     print(f"\n{closing.comparison_message(comparison)}\n{closing.labelled(lines)}")
-
-
-def _explain(error: Exception, overrides: list[str]) -> UserError:
-    message = str(error)
-    if found := re.search(r"Could not override '([^']+)'", message):
-        return _explain_key(found[1], overrides)
-    if found := re.search(r"Ambiguous value for argument '\+*([^']+)'", message):
-        return UserError(f"{found[1]} gives several values. Add -m to run each, or write [a,b].")
-    reason = message.strip().partition("\n")[0]
-    return UserError(f"The settings cannot be read: {reason}. See --help for examples.")
-
-
-def _explain_key(key: str, overrides: list[str]) -> UserError:
-    """The keys that exist depend on the groups that were chosen."""
-    pairs = (each.partition("=") for each in overrides)
-    chosen = [
-        [f"{group}={name}" for name in names.split(",")]
-        for group, _, names in pairs
-        if choices(group)
-    ]
-    keys = [path.name for path in CONF.iterdir() if choices(path.name)]
-    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        for groups in itertools.product(*chosen):
-            config: Any = OmegaConf.to_container(hydra.compose("train", list(groups)))
-            keys += flatten(config)
-    if key in keys:
-        return UserError(f"Not every choice in this sweep has the key {key}. Leave it out.")
-    return unknown_key(key, dict.fromkeys(keys))

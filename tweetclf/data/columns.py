@@ -7,6 +7,8 @@ import pandas as pd
 
 from tweetclf.errors import UserError, listing
 
+SOURCE_COLUMN = "source_file"
+
 TEXT_NAMES = (
     *("text", "fulltext", "tweettext", "tweet", "tweets"),
     *("content", "message", "body", "sentence", "review", "comment"),
@@ -15,7 +17,12 @@ _SURE_LABEL_NAMES = ("label", "labels", "target")
 LABEL_NAMES = (*_SURE_LABEL_NAMES, "class", "category", "sentiment")
 ID_NAMES = ("id", "tweetid", "textid", "idstr", "statusid")
 
+_LABEL_ENDINGS = (*LABEL_NAMES, "emotion", "polarity", "stance", "intent")
 _FEW_CLASSES = 50
+
+
+class Unclear(UserError):
+    """No column, or more than one, fits a role."""
 
 
 def plain(name: str) -> str:
@@ -39,30 +46,48 @@ def choose(table: pd.DataFrame, key: str, given: str) -> str:
     raise UserError(f"{key}={given} is not a column. Choose from {listing(table.columns, 20)}.")
 
 
-def find_text(table: pd.DataFrame) -> str:
-    if found := named(table, TEXT_NAMES):
-        return found[0]
+def find_text(table: pd.DataFrame, usual: str | None = None) -> str:
+    """`usual` is the column's name in the training file."""
+    if found := _as_trained(table, usual):
+        return found
+    head = table.head(1000).drop(columns=SOURCE_COLUMN, errors="ignore")
     # Letters, not characters: ids and dates are long too.
-    letters = {
-        column: sum(map(str.isalpha, "".join(table[column].head(1000)))) for column in table.columns
-    }
+    letters = {name: sum(map(str.isalpha, "".join(head[name].unique()))) for name in head.columns}
     most = max(letters.values())
-    return _only(table, "text", [column for column, n in letters.items() if 2 * n > most])
+    # A column called "tweet" may hold only its number.
+    if wordy := [name for name in named(head, TEXT_NAMES) if letters[name] or not most]:
+        return wordy[0]
+    return _only(head, "text", [name for name, count in letters.items() if 2 * count >= most])
 
 
 def find_label(table: pd.DataFrame, taken: Sequence[str | None]) -> str:
-    rest = table[[column for column in table.columns if column not in taken]]
+    rest = table.drop(columns=[*filter(None, taken), SOURCE_COLUMN], errors="ignore")
     if rest.columns.empty:
-        raise UserError(
+        raise Unclear(
             f"There is no label column beside {listing(table.columns)}. "
             "Train on a labelled file, or set data.sep= if its columns were not told apart."
         )
-    few = [c for c in rest.columns if 2 <= rest[c].nunique() <= min(_FEW_CLASSES, len(rest) / 2)]
-    return _only(rest, "label", named(rest, _SURE_LABEL_NAMES) or named(rest, LABEL_NAMES) or few)
+    sizes = {name: rest[name][rest[name] != ""].nunique() for name in rest.columns}
+    few = [name for name in sizes if 2 <= sizes[name] <= min(_FEW_CLASSES, len(rest) / 2)]
+    candidates = (
+        named(rest, _SURE_LABEL_NAMES)
+        or [name for name in few if plain(name).endswith(_LABEL_ENDINGS)]
+        or named(rest, LABEL_NAMES)
+        or few
+        or [name for name in sizes if len(sizes) == 1]
+    )
+    return _only(rest, "label", candidates)
 
 
-def find_id(table: pd.DataFrame) -> str | None:
-    return next(iter(named(table, ID_NAMES)), None)
+def find_id(table: pd.DataFrame, usual: str | None = None) -> str | None:
+    return _as_trained(table, usual) or next(iter(named(table, ID_NAMES)), None)
+
+
+def _as_trained(table: pd.DataFrame, name: str | None) -> str | None:
+    """A position from a file without a header names nothing in another file."""
+    if name is None or name.isdecimal():
+        return None
+    return name if name in table.columns else next(iter(named(table, [name])), None)
 
 
 def _only(table: pd.DataFrame, role: str, candidates: list[str]) -> str:
@@ -72,7 +97,7 @@ def _only(table: pd.DataFrame, role: str, candidates: list[str]) -> str:
         f"{column} ({listing(repr(value[:20]) for value in table[column].unique()[:3])})"
         for column in candidates or table.columns
     )
-    raise UserError(
+    raise Unclear(
         f"It is not clear which column holds the {role}. "
         f"Set data.{role}= to one of {listing(shown, 12)}."
     )

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tweetclf.data.columns import choose
 from tweetclf.data.duplicates import group_duplicates
-from tweetclf.data.labels import UNLABELLED, Labels
+from tweetclf.data.labels import MOST_CLASSES, UNLABELLED, Labels, is_id_like
 from tweetclf.data.partition import Partition, partition
 from tweetclf.data.source import Columns, Source
 from tweetclf.data.splits import Ints, Split
@@ -32,14 +32,14 @@ class Corpus:
     groups: Ints  # Near-duplicates share a number.
     parts: Partition
     unlabelled_test: pd.DataFrame | None
-    _cleaned: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    _cleaned: dict[str, list[str]] = field(default_factory=dict)
 
     def texts(self, rows: Ints) -> list[str]:
         return self.table[self.columns.text].iloc[rows].tolist()
 
     def cleaned(self, clean: Cleaner, rows: Ints) -> list[str]:
         """Each list of steps runs once, however many folds and jobs ask for it."""
-        if (steps := tuple(clean.steps)) not in self._cleaned:
+        if (steps := repr(clean)) not in self._cleaned:
             self._cleaned[steps] = clean(self.table[self.columns.text].tolist())
         return [self._cleaned[steps][row] for row in rows.tolist()]
 
@@ -81,10 +81,10 @@ def _load(source: Source, split: Split, _digest: str) -> Corpus:
         log.info(f"Left out {unlabelled:,} row(s) with no label")
         origins[targets == UNLABELLED] = ""
     _check_classes(
-        labels, int(np.sum(origins == "train")), f"Column {columns.label} of {source.file}"
+        labels, int(np.sum(origins == "train")), f"Column {columns.label} of {source.title}"
     )
     if "val" in tables and "val" not in origins:
-        raise UserError(f"data.val={source.val} has no labelled row. Give a labelled file.")
+        raise UserError("data.val has no labelled row. Give a labelled file.")
 
     groups = group_duplicates(table[columns.text].tolist())
     named = None if split.group is None else _named_groups(table, split.group, groups)
@@ -102,10 +102,15 @@ def _check_classes(labels: Labels, rows: int, place: str) -> None:
             f"{place} holds {found}, and training needs two classes or more. "
             "Add rows of another class, or set data.label= to another column."
         )
-    if classes > max(20, rows / 2):
+    if is_id_like(classes, rows):
         raise UserError(
             f"{place} holds {classes:,} different values in {rows:,} rows, "
-            "so they are not classes. Set data.label= to another column."
+            "so it looks like an id, not a label. Set data.label= to another column."
+        )
+    if classes > MOST_CLASSES:
+        raise UserError(
+            f"{place} holds {classes:,} classes, and the limit is {MOST_CLASSES:,}. "
+            "Merge the rare ones, or set data.label= to another column."
         )
 
 

@@ -1,47 +1,58 @@
 """One table from a file, a folder or a glob."""
 
 import glob
-from collections.abc import Callable
+import logging
+import re
 from pathlib import Path
 
 import pandas as pd
 
-from tweetclf.data.columns import plain
+from tweetclf.data.columns import SOURCE_COLUMN, plain
+from tweetclf.data.reading import ENDINGS, STANDARD_INPUT, Reader, ending
 from tweetclf.errors import UserError, listing, missing_path
 
-SOURCE_COLUMN = "source_file"
+log = logging.getLogger(__name__)
+
+_NO_DATA = re.compile(r"[.~]|(readme|licen[cs]e)\b", re.IGNORECASE)  # ~ marks Excel's lock files.
 
 
 def list_files(path: Path) -> list[Path]:
-    if path.is_dir():
-        files = [file for file in path.iterdir() if file.suffix.lower() in (".csv", ".tsv")]
-    elif path.exists():
+    if path == STANDARD_INPUT or (path.exists() and not path.is_dir()):
         return [path]
+    if path.is_dir():
+        files = [file for file in path.rglob("*") if ending(file) in ENDINGS]
+        files = [f for f in files if not any(map(_NO_DATA.match, f.relative_to(path).parts))]
     elif set("*?[") & set(str(path)):
         files = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
     else:
         raise missing_path(path)
-    if not (files := [file for file in files if file.is_file() and not file.name.startswith(".")]):
-        raise UserError(f"{path} matches no CSV or TSV file. Check the path.")
-    return sorted(files)
+    if not (files := sorted(filter(Path.is_file, files))):
+        raise UserError(f"{path} matches no file ending in {listing(ENDINGS, 20)}. Check the path.")
+    return files
 
 
-def read_files(path: Path, read: Callable[[Path], pd.DataFrame]) -> pd.DataFrame:
-    """Rows from a folder or glob get a column that names their file."""
-    first, *others = files = list_files(path)
-    if files == [path]:
-        return read(path)
+def read_path(path: Path, read: Reader) -> pd.DataFrame:
+    files = list_files(path)
+    return read(path) if files == [path] else read_files(files, read)
+
+
+def read_files(files: list[Path], read: Reader) -> pd.DataFrame:
+    """Join files of the same columns, and add one that names each row's file."""
     tables = {file: read(file) for file in files}
-    names = {plain(column): column for column in tables[first].columns}
-    for file in others:
-        if sorted(map(plain, tables[file].columns)) != sorted(map(plain, tables[first].columns)):
+    # JSON leaves out the fields that a file's tweets lack, so there the columns may vary.
+    fixed = [file for file in files if "js" not in ending(file)]
+    for file in fixed[1:]:
+        mine, first = tables[file].columns, tables[fixed[0]].columns
+        if sorted(map(plain, mine)) != sorted(map(plain, first)):
             raise UserError(
-                f"{file} has the columns {listing(tables[file].columns)}, but {first} has "
-                f"{listing(tables[first].columns)}. Name only files that are alike."
+                f"{file} has the columns {listing(mine)}, but {fixed[0]} has {listing(first)}. "
+                "Name one file, or files that are alike with a pattern such as 'folder/train*'."
             )
-        tables[file] = tables[file].rename(columns=lambda column: names[plain(column)])
-    root = next(folder for folder in first.parents if all(f.is_relative_to(folder) for f in files))
+    root = next(each for each in files[0].parents if all(f.is_relative_to(each) for f in files))
+    spellings: dict[str, str] = {}
     for file, table in tables.items():
+        if len(set(map(plain, table.columns))) == table.shape[1]:
+            table.columns = pd.Index([spellings.setdefault(plain(c), c) for c in table.columns])
         if SOURCE_COLUMN not in table:
             table[SOURCE_COLUMN] = file.relative_to(root).as_posix()
-    return pd.concat(tables.values(), ignore_index=True)
+    return pd.concat(tables.values(), ignore_index=True).fillna("")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tweetclf.errors import UserError, listing
 
 UNLABELLED = -1
+MOST_CLASSES = 1000
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -45,6 +46,10 @@ class Labels:
                 f"Use its labels: {listing(self.names)}."
             )
         return number
+
+
+def is_id_like(classes: int, rows: int) -> bool:
+    return classes > max(20, rows / 2)
 
 
 def _identity(cell: str) -> Decimal | str:

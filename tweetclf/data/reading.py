@@ -1,98 +1,109 @@
-"""Reading a delimited text file into a table of strings."""
+"""The one reader: any supported file, as a table of strings."""
 
-import csv
+import gc
+import gzip
 import io
 import logging
+import re
+import sys
+import zlib
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import chardet
-import clevercsv
 import pandas as pd
 
-from tweetclf.data.layout import Row, arrange
-from tweetclf.data.spreadsheet import unguard
+from tweetclf.data.formats.decoding import decode
+from tweetclf.data.formats.delimited import read_delimited
+from tweetclf.data.formats.grid import Grid, from_frame
+from tweetclf.data.formats.records import read_records
+from tweetclf.data.formats.workbook import read_workbook
 from tweetclf.errors import UserError
+from tweetclf.text.tokens import encodable
 
 log = logging.getLogger(__name__)
 
-_SEPARATORS = ",;\t|"
-_DIALECT_SAMPLE = 20_000
-_DIALECTS: list[dict[str, Any]] = [
-    {},
-    {"skipinitialspace": True},
-    {"quoting": csv.QUOTE_NONE},
-]
+STANDARD_INPUT = Path("-")
+
+_CSV = (".csv", ".tsv")
+_JSON = (".json", ".jsonl", ".ndjson", ".js")
+_WORKBOOK = (".xlsx", ".xlsm", ".xls", ".ods")
+ENDINGS = (*_CSV, *_JSON, *_WORKBOOK, ".parquet", ".txt")
+
+_OPENS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
-def read_table(
-    path: Path, encoding: str | None = None, sep: str | None = None, names: Collection[str] = ()
-) -> pd.DataFrame:
-    """Read every cell as written. `names` are columns that the header is expected to hold."""
-    text, encoding = _decode(path, encoding)
-    try:
-        header, rows, note = _parse(text, _separator(text, sep), names)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
-    log.info(f"Read {path}: {len(rows):,} rows ({encoding}){note}")
-    header, *rows = unguard([header, *rows])
-    return pd.DataFrame(rows, columns=header, dtype=str)
+@dataclass(frozen=True)
+class Reader:
+    """Each option is detected where it is None."""
 
+    encoding: str | None = None
+    sep: str | None = None
+    sheet: str | None = None
+    names: Collection[str] = ()  # Columns that the header is expected to hold.
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
-    data = path.read_bytes()
-    if not data.strip():
-        raise UserError(f"{path} is empty. Give a CSV or TSV file with a column of texts.")
-    encoding = encoding or chardet.detect(
-        data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB
-    )["encoding"]  # fmt: skip
-    if encoding is None:
-        raise UserError(f"{path} is not a text file. Save it as CSV or TSV.")
-    try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding.lower()
-    except (UnicodeError, LookupError) as error:
-        raise UserError(
-            f"{path} cannot be read as {encoding} ({error}). Set data.encoding=, such as cp1252."
-        ) from None
-
-
-def _separator(text: str, given: str | None) -> str:
-    if given is None:
-        # Only the separator is taken from the sample: quotes may first appear far below it.
-        found = clevercsv.Detector().detect(text[:_DIALECT_SAMPLE], delimiters=_SEPARATORS)
-        return found.delimiter if found and found.delimiter else ","
-    sep = "\t" if given in ("tab", r"\t") else given
-    if len(sep) != 1:
-        raise UserError(f"data.sep={given} is not one character. Try data.sep=';' or data.sep=tab.")
-    return sep
-
-
-def _parse(text: str, sep: str, names: Collection[str]) -> tuple[list[str], list[list[str]], str]:
-    """Take the first way of quoting under which every row has the same columns."""
-    dialects = _DIALECTS
-    if sep == "\t" and any(line.count('"') % 2 for line in text.split("\n")):
-        # Many TSV files quote nothing. There, two stray quotes would join the rows between them.
-        dialects = [_DIALECTS[-1], *_DIALECTS[:-1]]
-    errors = []
-    for dialect in dialects:
+    def __call__(self, path: Path) -> pd.DataFrame:
+        piped = path == STANDARD_INPUT
+        name = "standard input" if piped else path
+        gc.disable()  # Collections would walk the growing list of rows again and again.
         try:
-            return arrange(_rows(text, sep, dialect), names)
+            grid = self._grid(sys.stdin.buffer.read() if piped else path.read_bytes(), ending(path))
+            table = _table(grid)
         except UserError as error:
-            errors.append(error)
-    raise errors[0]
+            raise UserError(f"{name}: {error}") from None
+        finally:
+            gc.enable()
+        log.info(f"Read {name}: {len(table):,} rows{''.join(f'; {n}' for n in grid.notes)}")
+        return table
+
+    def _grid(self, data: bytes, kind: str) -> Grid:
+        if data.startswith(b"\x1f\x8b"):
+            try:
+                data = gzip.decompress(data)
+            except (EOFError, OSError, zlib.error) as error:
+                raise UserError(f"it is cut off or damaged ({error}). Copy it again.") from None
+        if not data or data.isspace():
+            raise UserError("it is empty. Give a file with a column of texts.")
+        if kind == ".parquet":
+            return _read_parquet(data)
+        if kind in _WORKBOOK:
+            return read_workbook(data, self.sheet, self.names)
+        text = decode(data, self.encoding)
+        if kind in _JSON or (kind not in _CSV and _OPENS_AS_JSON.match(text.open().read(100))):
+            grid = read_records(text)
+        else:
+            grid = read_delimited(text, self.sep, self.names, is_csv=kind in _CSV)
+        unusual = not text.encoding.startswith("utf-8") and not data.isascii()
+        return grid._replace(notes=[text.encoding] * unusual + grid.notes)
 
 
-def _rows(text: str, sep: str, dialect: dict[str, Any]) -> list[Row]:
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=sep, strict=True, **dialect)
-    rows, line = [], 1
+def ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    return _table(from_frame(frame))
+
+
+def _read_parquet(data: bytes) -> Grid:
+    import pyarrow as pa
+
     try:
-        for cells in reader:
-            rows.append(Row(line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(
-            f"the row on line {line} is broken ({error}). Check its quotes, or set data.sep=."
-        ) from None
-    return rows
+        # With Arrow's types, a column of ids with gaps is not rounded to floats.
+        return from_frame(pd.read_parquet(io.BytesIO(data), dtype_backend="pyarrow"))
+    except (pa.ArrowException, OSError) as error:
+        raise UserError(f"it is no whole Parquet file ({error}). Copy it again.") from None
+
+
+def _table(grid: Grid) -> pd.DataFrame:
+    names: list[str] = []
+    for position, cell in enumerate(grid.header, start=1):
+        name = cell.strip() or f"column_{position}"
+        names.append(f"{name}_{position}" if name in names else name)
+    if not names:
+        raise UserError("it holds no records. Give a file with a column of texts.")
+    try:
+        return pd.DataFrame(grid.rows, columns=names, dtype=str)
+    except UnicodeEncodeError:
+        # JSON can hold half a surrogate pair, where a tweet was cut inside an emoji.
+        return pd.DataFrame(list(map(encodable, grid.rows)), columns=names, dtype=str)

@@ -10,7 +10,7 @@ from tweetclf.errors import UserError, listing
 from tweetclf.inference.graph import Graph
 from tweetclf.runs.model_folder import ModelFolder
 from tweetclf.tasks.single_label import Floats
-from tweetclf.text.cleaning import Cleaner
+from tweetclf.text.cleaning import Cleaner, check_lengths
 
 _CHUNK = 20_000  # Texts whose tokens are held in memory at once.
 
@@ -19,6 +19,7 @@ class Predictor:
     def __init__(self, folder: ModelFolder) -> None:
         try:
             manifest = folder.read()
+            self._clean = Cleaner(**manifest.cleaning)
             members = folder.members(manifest.folds)
             self._members = [(member.read_encoder(), Graph(member.graph)) for member in members]
         except UserError:
@@ -27,7 +28,6 @@ class Predictor:
             raise UserError(
                 f"The model in {folder.path} is damaged ({error}). Copy or train it again."
             ) from error
-        self._clean = Cleaner(manifest.cleaning)
         self.task = manifest.task
         self.columns = manifest.columns
 
@@ -43,6 +43,7 @@ class Predictor:
     def predict_proba(self, texts: Iterable[Any]) -> Floats:
         """One row for each text and one column for each of `labels`."""
         strings = self._strings(texts)
+        check_lengths(map(len, strings), "the input")
         total = np.zeros((len(strings), len(self.task.labels)))
         for start in range(0, len(strings), _CHUNK):
             cleaned = self._clean(strings[start : start + _CHUNK])
@@ -60,27 +61,38 @@ class Predictor:
         return one
 
     def _strings(self, texts: Any) -> list[str]:
-        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-            texts = self._text_of(texts)
         if isinstance(texts, str):
             return [texts]
-        return [text if isinstance(text, str) else self._string(text) for text in texts]
+        is_table = isinstance(texts, Mapping) or hasattr(texts, "columns")
+        items = [] if is_table else list(texts)
+        if not is_table and all(isinstance(item, str) for item in items):
+            return items
 
-    def _string(self, value: Any) -> str:
-        if isinstance(value, Mapping):
-            value = self._text_of(value)
-        if isinstance(value, str):
-            return value
-        if isinstance(value, Iterable):
-            raise UserError(f"Expected a text, got {type(value).__name__}. Pass a list of strings.")
-        # pandas reads an empty text as one of these, and a text of digits as a number.
-        return "" if str(value) in ("None", "nan", "<NA>") else str(value)
+        import pandas as pd  # Plain strings have no need of it.
 
-    def _text_of(self, record: Any) -> Any:
-        column = self.columns["text"]
-        if column not in record:
-            raise UserError(
-                f"The model reads the column {column!r}, and the input has {listing(record)}. "
-                "Rename the column, or pass the texts themselves."
+        from tweetclf.data.columns import find_text
+        from tweetclf.data.reading import read_frame
+
+        if is_table:
+            is_record = isinstance(texts, Mapping) and any(
+                isinstance(v, str) for v in texts.values()
             )
-        return record[column]
+            frame = pd.DataFrame([texts] if is_record else texts)
+        elif all(isinstance(item, Mapping) for item in items):
+            frame = pd.DataFrame(items)
+        elif all(map(pd.api.types.is_scalar, items)):  # pandas makes numbers and NaN of some texts.
+            frame = pd.DataFrame({self.columns["text"]: items}, dtype=object)
+        else:
+            raise UserError("Pass a list of strings, a list of records, or a DataFrame.")
+        table = read_frame(frame)
+        name = find_text(table, self.columns["text"])
+        if (
+            len(table)
+            and name != self.columns["text"]
+            and not table[name].str.contains(r"[^\d\s.]").any()
+        ):
+            raise UserError(
+                f"The model reads the column {self.columns['text']!r}, and the input has "
+                f"{listing(table.columns)}. Rename the column, or pass the texts themselves."
+            )
+        return table[name].tolist()

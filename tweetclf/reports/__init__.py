@@ -1,1 +1,1 @@
-"""What people read about a run."""
+"""What people read: a run's summary, comparisons of runs, and data profiles."""

@@ -1,5 +1,6 @@
 """The table that closes a training run."""
 
+from pathlib import PureWindowsPath
 from typing import Any
 
 _SCORES = ("accuracy", "f1", "macro_f1")
@@ -10,10 +11,28 @@ def summarise(metrics: dict[str, Any]) -> str:
     return "\n\n".join(blocks) or "No rows were held out, so this run has no score."
 
 
-def choices_made(val_scores: list[dict[str, Any]]) -> str:
-    """What these runs' validation rows were used to choose, in words."""
+def data_name(data: dict[str, Any]) -> str:
+    """A short name for a config's `data` section, without its folders."""
+    if data["name"]:
+        return " ".join(filter(None, (data["name"], data["task"])))
+    return PureWindowsPath(data["path"] or "Built-in sample").name
+
+
+def metric_name(metric: str, positive: list[Any]) -> str:
+    if metric == "f1" and positive:
+        return f"F1 of {in_words(positive)}"
+    return metric.replace("_", " ").replace("f1", "F1")
+
+
+def choices_made(val_scores: list[dict[str, Any]]) -> list[str]:
+    """What these runs' validation rows were used to choose."""
     names = {"chose_epoch": "the epoch", "chose_settings": "the settings"}
-    return " and ".join(names[flag] for flag in names if any(each[flag] for each in val_scores))
+    return [names[flag] for flag in names if any(each[flag] for each in val_scores)]
+
+
+def in_words(items: list[Any]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _block(split: str, metrics: dict[str, Any]) -> str:
@@ -24,12 +43,12 @@ def _block(split: str, metrics: dict[str, Any]) -> str:
         title = f"Validation: {scores['rows']:,} rows"
         title += f", each scored by one of {len(folds)} folds" if len(folds) > 1 else ""
         if chosen := choices_made([scores]):
-            title += f". They also chose {chosen}, so the scores lean high"
-    f1 = "F1" if metrics["positive"] is None else f"F1 of {metrics['positive']}"
+            title += f". They also chose {in_words(chosen)}, so the scores lean high"
+    shown = dict.fromkeys([*_SCORES, metrics["metric"]])
     overall = [
-        ["", "accuracy", f1, "macro F1"],
-        ["this model", *(f"{scores[name]:.3f}" for name in _SCORES)],
-        [f"majority class ({baseline['label']})", *(f"{baseline[name]:.3f}" for name in _SCORES)],
+        ["", *(metric_name(name, metrics["positive"]) for name in shown)],
+        ["this model", *(f"{scores[name]:.3f}" for name in shown)],
+        [f"majority class ({baseline['label']})", *(f"{baseline[name]:.3f}" for name in shown)],
     ]
     per_class = [["class", "precision", "recall", "F1", "rows"]] + [
         [

@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Manifest:
     task: SingleLabel
-    cleaning: list[str]
+    cleaning: dict[str, Any]  # The arguments of a Cleaner.
     columns: dict[str, Any]  # The training file's text, label and id columns.
     folds: int
 

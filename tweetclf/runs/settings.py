@@ -6,7 +6,7 @@ from typing import Any
 # The files are known by their contents' fingerprint, and the rest changes no weight.
 _INCIDENTAL = (
     *("out", "resume", "logger", "search.trials", "search.workers"),
-    *("data.path", "data.val", "data.test", "trainer.enable_progress_bar"),
+    *("data.path", "data.val", "data.test", "data.dir", "trainer.enable_progress_bar"),
 )
 
 

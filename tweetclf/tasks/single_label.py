@@ -10,13 +10,13 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 
 # Multiplied by its sign, every metric is better when higher.
-METRICS = {"macro_f1": 1, "f1": 1, "accuracy": 1, "loss": -1}
+METRICS = {"macro_f1": 1, "f1": 1, "accuracy": 1, "macro_recall": 1, "loss": -1}
 
 
 @dataclass(frozen=True)
 class SingleLabel:
     labels: list[int | str]
-    positive: int | None  # The position of the class that `f1` is about, if there are two.
+    positive: list[int]  # The positions of the classes that `f1` is the mean of; empty for all.
 
     def probabilities(self, logits: Floats) -> Floats:
         weights = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
@@ -53,14 +53,16 @@ class SingleLabel:
         """Any axes before the last two, such as bootstrap samples, are kept."""
         right, gold, predicted, loss = np.moveaxis(sums, -2, 0)
         f1 = 2 * right / np.maximum(gold + predicted, 1)
-        macro_f1 = f1.sum(axis=-1) / (gold + predicted > 0).sum(axis=-1)
+        recall, classes = right / np.maximum(gold, 1), (gold + predicted > 0).sum(axis=-1)
+        macro_f1 = f1.sum(axis=-1) / classes
         return {
             "accuracy": right.sum(axis=-1) / gold.sum(axis=-1),
-            "f1": macro_f1 if self.positive is None else f1[..., self.positive],
+            "f1": f1[..., self.positive].mean(axis=-1) if self.positive else macro_f1,
             "macro_f1": macro_f1,
+            "macro_recall": recall.sum(axis=-1) / classes,
             "loss": loss.sum(axis=-1) / gold.sum(axis=-1),
             "class_precision": right / np.maximum(predicted, 1),
-            "class_recall": right / np.maximum(gold, 1),
+            "class_recall": recall,
             "class_f1": f1,
         }
 

@@ -1,19 +1,58 @@
 """Running a named list of cleaning steps."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
 
 from tweetclf.errors import UserError, suggest
 from tweetclf.text.steps import STEPS
 
+LONGEST_TEXT = 100_000
 
+
+@dataclass
 class Cleaner:
-    def __init__(self, steps: list[str]) -> None:
-        for name in steps:
-            if name not in STEPS:
-                raise UserError(f"There is no cleaning step {name!r}. {suggest(name, STEPS)}")
-        self.steps = steps
+    """Its fields are all that a saved model needs to clean as it did in training."""
+
+    steps: list[str]
+    language: str = "en"
+    abbreviations: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.abbreviations = {short.lower(): full for short, full in self.abbreviations.items()}
+        self._steps = list(map(self._bind, self.steps))
 
     def __call__(self, texts: Iterable[str]) -> list[str]:
-        for name in self.steps:
-            texts = map(STEPS[name], texts)
+        for step in self._steps:
+            texts = map(step, texts)
         return list(texts)
+
+    def _bind(self, name: str) -> Callable[[str], str]:
+        if name not in STEPS:
+            raise UserError(f"There is no cleaning step {name!r}. {suggest(name, STEPS)}")
+        options = {
+            option: value
+            for option, parameter in list(inspect.signature(STEPS[name]).parameters.items())[1:]
+            if (value := getattr(self, option)) != parameter.default
+        }
+        if not options:
+            return STEPS[name]  # A partial would cost more than the quickest steps do.
+        step = partial(STEPS[name], **options)
+        try:
+            step("word 🙂")
+        except (KeyError, ValueError, NotImplementedError):
+            raise UserError(
+                f"The step {name} does not know cleaning.language={self.language}. "
+                "Give a two-letter code such as de, or leave that step out."
+            ) from None
+        return step
+
+
+def check_lengths(lengths: Iterable[int], place: str) -> None:
+    for row, length in enumerate(lengths, start=1):
+        if length > LONGEST_TEXT:
+            raise UserError(
+                f"Row {row:,} of {place} has {length:,} characters, and the limit is "
+                f"{LONGEST_TEXT:,}. Shorten it, or look there for a quote that is never closed."
+            )

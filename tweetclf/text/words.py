@@ -7,9 +7,10 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 UNKNOWN = "[UNK]"
 
-_LETTER = r"[\p{L}\p{M}\p{N}&&[^\p{Han}]]"
-# Contractions split as in GloVe and fastText ("do n't", "it 's"). Each Chinese character,
-# emoji and punctuation mark is a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{_UNSPACED}]]"
+# Contractions split as in GloVe and fastText ("do n't", "it 's"). Each emoji, punctuation mark
+# and character of a script without spaces is a word.
 _WORD = rf"(?i:n't|'(?:s|re|ve|ll|d|m))\b|{_LETTER}+?(?=(?i:n't)\b)|{_LETTER}+|\S"
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import os
 import zipfile
 import zlib
 from pathlib import Path
@@ -11,9 +10,9 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from tweetclf.atomic import staged
+from tweetclf.cache import cache_folder
 from tweetclf.errors import UserError
 from tweetclf.vectors.formats import WordVectors, read_vectors
 
@@ -29,23 +28,30 @@ _SILENT_SECONDS = 30
 _BLOCK_BYTES = 2**22
 
 
+def is_cached(url: str, max_words: int | None, dim: int | None, member: str | None) -> bool:
+    return _folder(url, max_words, dim, member).exists()
+
+
 def fetch_vectors(
     url: str, max_words: int | None, dim: int | None, member: str | None
 ) -> WordVectors:
-    cache = Path(os.environ.get("TWEETCLF_CACHE") or user_cache_path("tweetclf")) / "vectors"
-    key = hashlib.sha256(json.dumps([url, max_words, dim, member]).encode()).hexdigest()[:16]
-    words, table = cache / key / "words.json", cache / key / "table.npy"
-    if not table.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(cache / f"{key}.lock"):
-            if not table.exists():  # Another process may have held the lock to fetch it.
-                log.info(f"Downloading {url} into {cache}")
+    folder = _folder(url, max_words, dim, member)
+    words, table = folder / "words.json", folder / "table.npy"
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.exists():  # Another process may have held the lock to fetch it.
+                log.info(f"Downloading {url} into {folder}")
                 vectors = _download(url, max_words, dim, member)
-                with staged(cache / key) as draft:
+                with staged(folder) as draft:
                     draft.mkdir()
                     (draft / words.name).write_text(json.dumps(vectors.words), encoding="ascii")
                     np.save(draft / table.name, vectors.table)
     return WordVectors(json.loads(words.read_bytes()), np.load(table, mmap_mode="r"))
+
+
+def _folder(*settings: object) -> Path:
+    return cache_folder("vectors") / hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
 
 
 def _download(url: str, max_words: int | None, dim: int | None, member: str | None) -> WordVectors:

@@ -7,16 +7,20 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from tweetclf.errors import UserError, missing_path
-from tweetclf.ranges import Count, Whole
+from tweetclf.ranges import Count, Share, Whole
 from tweetclf.text.words import WordSplitter
 from tweetclf.vectors import hub
+from tweetclf.vectors.coverage import Coverage, measure
 from tweetclf.vectors.download import OFFLINE_REMEDY, fetch_vectors
 from tweetclf.vectors.formats import WordVectors, read_vectors
 from tweetclf.vectors.vocabulary import LEAST_COUNT, Vocabulary, from_pretrained, standardise
 
 log = logging.getLogger(__name__)
+
+_COVERAGE_TEXTS = 10_000
 
 ENCODER_REMEDY = "Set model.name= to a hub encoder that can be reached, or to a folder holding one."
 
@@ -30,6 +34,7 @@ def pretrained(
     max_words: Count | None,
     keep_words: Whole,
     frozen: bool,
+    min_coverage: Share,
 ) -> Vocabulary:
     if path is None:
         vectors = fetch_vectors(url, max_words, dim, member)
@@ -41,7 +46,7 @@ def pretrained(
         vectors = _read_file(file, max_words, dim, member, version)
     words, width = vectors.table.shape
     log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
-    return from_pretrained(texts, vectors, keep_words, frozen)
+    return from_pretrained(texts, vectors, keep_words, frozen, min_coverage)
 
 
 def corpus(
@@ -80,18 +85,28 @@ def random(
     return Vocabulary(split.tokenizer(words), table, frozen)
 
 
-def encoder_table(texts: list[str], name: str, frozen: bool) -> Vocabulary:
+def encoder_table(texts: list[str], name: str, frozen: bool, min_coverage: Share) -> Vocabulary:
     tokenizer, _ = hub.load_tokenizer(name, OFFLINE_REMEDY)
     tokenizer.post_processor = None  # Start and end marks mean nothing to a word model.
+    coverage = _piece_coverage(texts, tokenizer, min_coverage, "vectors.min_coverage")
     table = hub.load_encoder(name, OFFLINE_REMEDY).get_input_embeddings().weight.detach().numpy()
     log.info(f"Vectors: {len(table):,} word pieces of {table.shape[1]} dimensions from {name}")
-    return Vocabulary(tokenizer, standardise(table), frozen)
+    return Vocabulary(tokenizer, standardise(table), frozen, coverage=coverage)
 
 
-def encoder_tokenizer(texts: list[str], name: str) -> Vocabulary:
+def encoder_tokenizer(texts: list[str], name: str, min_coverage: Share) -> Vocabulary:
     """For a model that fine-tunes the encoder itself, and so needs no table."""
     tokenizer, limit = hub.load_tokenizer(name, ENCODER_REMEDY)
-    return Vocabulary(tokenizer, token_limit=limit)
+    coverage = _piece_coverage(texts, tokenizer, min_coverage, "tokenizer.min_coverage")
+    return Vocabulary(tokenizer, token_limit=limit, coverage=coverage)
+
+
+def _piece_coverage(texts: list[str], tokenizer: Tokenizer, least: float, key: str) -> Coverage:
+    def knows(word: str) -> bool:
+        return not {"[UNK]", "<unk>"} & set(tokenizer.encode(word).tokens)
+
+    some = texts[:: 1 + len(texts) // _COVERAGE_TEXTS]
+    return measure(WordSplitter().count(some), knows, least, key)
 
 
 @lru_cache(maxsize=1)  # For the folds and jobs of one command.

@@ -1,7 +1,5 @@
 """A tokenizer with the vector of each of its tokens."""
 
-import logging
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -10,9 +8,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from tweetclf.text.words import WordSplitter
+from tweetclf.vectors.coverage import Coverage, measure
 from tweetclf.vectors.formats import Table, WordVectors
-
-log = logging.getLogger(__name__)
 
 # A word that is met once cannot be given a useful vector of its own.
 LEAST_COUNT = 2
@@ -26,6 +23,7 @@ class Vocabulary:
     table: Table | None = None  # None where the model brings its own.
     frozen: bool = True
     token_limit: int | None = None
+    coverage: Coverage | None = None  # None where the vectors were made from the texts.
 
 
 # Given the cleaned training texts and no others.
@@ -39,7 +37,11 @@ def standardise(table: Table) -> Table:
 
 
 def from_pretrained(
-    texts: list[str], vectors: WordVectors, keep_words: int, frozen: bool
+    texts: list[str],
+    vectors: WordVectors,
+    keep_words: int,
+    frozen: bool,
+    min_coverage: float | None = None,
 ) -> Vocabulary:
     """Keep the training words, and the `keep_words` most frequent others for texts yet to come."""
     # If either side has no capitals, letter case can only hide matches.
@@ -50,22 +52,17 @@ def from_pretrained(
         rows.setdefault(word.lower() if lower else word, row)  # The most frequent spelling wins.
 
     counts = split.count(texts)
+    coverage = None
+    if min_coverage is not None:
+        coverage = measure(counts, rows.__contains__, min_coverage, "vectors.min_coverage")
     frequent = islice((word for word in rows if split(word) == [word]), keep_words)
     known = list(dict.fromkeys([*(word for word in counts if word in rows), *frequent]))
     new = [] if frozen else [w for w, n in counts.items() if w not in rows and n >= LEAST_COUNT]
     table = np.zeros((1 + len(known) + len(new), vectors.table.shape[1]), np.float32)
     if known:
         table[1 : 1 + len(known)] = standardise(vectors.table[[rows[word] for word in known]])
-    log.info(
-        f"Vocabulary: {len(table) - 1:,} words; "
-        f"the vectors cover {_coverage(counts, rows):.1%} of the training tokens"
-    )
-    return Vocabulary(split.tokenizer(known + new), table, frozen)
+    return Vocabulary(split.tokenizer(known + new), table, frozen, coverage=coverage)
 
 
 def _is_lower(strings: list[str]) -> bool:
     return all(string == string.lower() for string in strings)
-
-
-def _coverage(counts: Counter[str], known: dict[str, int]) -> float:
-    return sum(n for word, n in counts.items() if word in known) / max(counts.total(), 1)

@@ -6,9 +6,9 @@ from pathlib import Path
 from tweetclf.atomic import write_text
 from tweetclf.data.writing import write_table
 from tweetclf.errors import UserError, listing, suggest
-from tweetclf.reports import dashboard, tables
-from tweetclf.reports.leaderboard import Leaderboard, rank
-from tweetclf.reports.results import find_results
+from tweetclf.reports.comparison import dashboard, tables
+from tweetclf.reports.comparison.leaderboard import Leaderboard, rank
+from tweetclf.reports.comparison.results import find_results
 from tweetclf.runs.folder import DASHBOARD, RunFolder
 from tweetclf.tasks.single_label import METRICS
 
@@ -50,8 +50,7 @@ def compare(paths: list[Path], metric: str | None, outputs: list[Path]) -> Compa
             write_text(output, dashboard.render(boards, found))
         elif ending == ".csv":
             rows = [record for board in boards for record in tables.records(board)]
-            cells = [(key, ["" if r[key] is None else r[key] for r in rows]) for key in rows[0]]
-            write_table(cells, output)
+            write_table({key: [row[key] for row in rows] for key in rows[0]}, output)
         else:
             write_text(output, "\n".join(map(_DOCUMENTS[ending], boards)))
     return Comparison(boards, found.left_out, outputs)

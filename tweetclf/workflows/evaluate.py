@@ -9,10 +9,11 @@ import pandas as pd
 
 from tweetclf.data.corpus import Corpus
 from tweetclf.data.splits import Ints
+from tweetclf.data.writing import make_way
 from tweetclf.inference.predictor import Predictor
 from tweetclf.runs.model_folder import ModelFolder
 from tweetclf.tasks.single_label import Floats, SingleLabel
-from tweetclf.workflows.predict import write_predictions
+from tweetclf.workflows.predict import Output, write_predictions
 
 
 def evaluate(
@@ -34,7 +35,9 @@ def evaluate(
 
     if (test := corpus.unlabelled_test) is not None:
         text, _, key = corpus.columns
-        write_predictions(predictor, test, text, key if key in test else None, submission, True)
+        write_predictions(
+            predictor, test, text, key if key in test else None, Output(submission, True)
+        )
     scores = {
         split: task.score(corpus.targets[rows], probabilities[rows])
         | {"baseline": task.baseline(corpus.targets[parts.train], corpus.targets[rows])}
@@ -60,9 +63,5 @@ def _table(
         }
     )
     inputs = corpus.table.iloc[rows].reset_index(drop=True)
-    for name in results.columns.intersection(inputs.columns):
-        free = f"input_{name}"
-        while free in inputs:
-            free = f"input_{free}"
-        inputs = inputs.rename(columns={name: free})
+    inputs = inputs.rename(columns=make_way(inputs.columns, results.columns))
     return pd.concat([results[["row"]], inputs, results.drop(columns="row")], axis=1)

@@ -43,26 +43,33 @@ class Job(Protocol):
 
 def load_problem(config: Config) -> Problem:
     check("metric", config["metric"], Literal[tuple(METRICS)])
-    clean = Cleaner(**arguments("cleaning", config["cleaning"], Cleaner))
-    others = ("positive", "batch_size", "max_length")
-    source = {key: value for key, value in config["data"].items() if key not in others}
-    corpus = load_corpus(
-        Source(**arguments("data", source, Source)),
-        Split(**arguments("split", config["split"], Split)),
-    )
+    clean = load_cleaner(config)
+    corpus = load_corpus(load_source(config), Split(**arguments("split", config["split"], Split)))
     return Problem(corpus, clean, _task(corpus, config["data"]["positive"]))
 
 
-def _task(corpus: Corpus, positive: object) -> SingleLabel:
+def load_source(config: Config) -> Source:
+    others = ("positive", "batch_size", "max_length")
+    values = {key: value for key, value in config["data"].items() if key not in others}
+    return Source(**arguments("data", values, Source))
+
+
+def load_cleaner(config: Config) -> Cleaner:
+    clean = Cleaner(**arguments("cleaning", config["cleaning"], Cleaner))
+    if clean.abbreviations and "expand_abbreviations" not in clean.steps:
+        raise UserError(
+            "cleaning.abbreviations= needs the step expand_abbreviations. "
+            "Add it to cleaning.steps=, or set cleaning=expanded."
+        )
+    return clean
+
+
+def _task(corpus: Corpus, positive: Any) -> SingleLabel:
     labels = corpus.labels
+    if positive not in (None, ""):
+        names = positive if isinstance(positive, list) else [positive]
+        return SingleLabel(labels.names, [labels.number(str(n), "data.positive") for n in names])
     if len(labels.names) > 2:
-        if positive is not None:
-            raise UserError(
-                f"data.positive={positive} needs two classes, and the data has "
-                f"{len(labels.names)}. Leave it out."
-            )
-        return SingleLabel(labels.names, None)
-    if positive in (None, ""):
-        first, second = corpus.class_sizes(corpus.parts.train)
-        return SingleLabel(labels.names, int(second <= first))
-    return SingleLabel(labels.names, labels.number(str(positive), "data.positive"))
+        return SingleLabel(labels.names, [])
+    first, second = corpus.class_sizes(corpus.parts.train)
+    return SingleLabel(labels.names, [int(second <= first)])

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
@@ -26,6 +27,13 @@ log = logging.getLogger(__name__)
 class LinearJob:
     def __init__(self, config: Config, problem: Problem, fold: Fold) -> None:
         self.estimator = bind("model", config["model"])()
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                clone(self.estimator).fit(
+                    np.eye(20), np.arange(20) % 2
+                )  # Settings are checked in fit.
+        except ValueError as error:
+            raise UserError(f"scikit-learn refuses a model. setting: {error}") from None
         self.task, self.fold = problem.task, fold
         self.texts = problem.corpus.cleaned(problem.clean, fold.train)
         self.targets = problem.corpus.targets[fold.train]
@@ -36,12 +44,9 @@ class LinearJob:
         log.info(f"Features: {words:,} word and {chars:,} character n-grams")
 
     def fit(self, run: RunFolder, tracker: Tracker, report: Reporter | None) -> dict[str, Any]:
-        try:
-            # The solver's vectors are too short for BLAS threads to repay their waiting.
-            with threadpool_limits(1), warnings.catch_warnings(record=True) as caught:
-                self.estimator.fit(self.ngrams.matrix(self.texts), self.targets)
-        except ValueError as error:
-            raise UserError(f"scikit-learn refuses a model. setting: {error}") from None
+        # The solver's vectors are too short for BLAS threads to repay their waiting.
+        with threadpool_limits(1), warnings.catch_warnings(record=True) as caught:
+            self.estimator.fit(self.ngrams.matrix(self.texts), self.targets)
         if any(each.category is ConvergenceWarning for each in caught):
             log.info("The solver stopped before it converged. Raise model.max_iter=.")
         run.write_history(self.fold.number, [])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def job_name(config: Config) -> str:
     """From the settings and not the job's number, so that a resumed sweep can have a wider grid."""
-    files = [config["data"][key] for key in ("path", "val", "test")]
+    files = [config["data"][key] for key in ("path", "val", "test", "dir")]
     settings = json.dumps([decisive(config), files], sort_keys=True)
     digest = hashlib.sha256(settings.encode()).hexdigest()[:6]
     return re.sub(r"[^\w.-]", "_", f"{config['name']}-seed{config['seed']}-{digest}")
@@ -26,7 +26,7 @@ def conclude(folder: Path) -> tuple["Comparison", Path | None]:
     """Compare a sweep's runs, and log that where they logged. Also returns W&B's offline folder."""
     import pandas as pd
 
-    from tweetclf.reports import curves, tables
+    from tweetclf.reports.comparison import curves, tables
     from tweetclf.workflows.compare import compare
 
     comparison = compare([folder], None, [])

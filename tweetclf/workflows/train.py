@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +66,9 @@ def train(
         raise
 
     with _opened(run, config, problem, tracker, sweep), run.finishing() as draft:
-        manifest = Manifest(problem.task, problem.clean.steps, corpus.columns._asdict(), len(folds))
+        manifest = Manifest(
+            problem.task, asdict(problem.clean), corpus.columns._asdict(), len(folds)
+        )
         fits: list[dict[str, Any]] = []
         for fold, member in zip(folds, draft.create(manifest), strict=True):
             if len(folds) > 1:
@@ -91,7 +93,7 @@ def train(
         metrics = {
             **scores,
             "metric": config["metric"],
-            "positive": None if task.positive is None else task.labels[task.positive],
+            "positive": [task.labels[number] for number in task.positive],
             "folds": [
                 {"train_rows": len(fold.train), **fit}
                 for fold, fit in zip(folds, fits, strict=True)

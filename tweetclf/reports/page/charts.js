@@ -1,30 +1,10 @@
-// The Plotly charts.
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-// Plotly reads a few HTML tags in its labels.
-const plain = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-function plot(target, traces, x, y, layout = {}) {
-  const axis = ({ title, ...rest }) => ({
-    title: { text: plain(title), standoff: 8 },
-    gridcolor: colour("line"), zeroline: false, automargin: true, fixedrange: true, ...rest,
-  });
-  Plotly.react(target, traces, {
-    xaxis: axis(x), yaxis: axis(y),
-    margin: { l: 50, r: 10, t: 30, b: 40 },
-    paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
-    font: { color: colour("muted"), family: "system-ui, sans-serif", size: 12 },
-    showlegend: true, legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-    hovermode: "closest", dragmode: false, ...layout,
-  }, { displayModeBar: false, responsive: true });
-}
-
+// The comparison's charts.
 function costAxis(title, values) {
   const wide = Math.max(...values) > 30 * Math.min(...values);
   return wide ? { title, type: "log", dtick: 1 } : { title, type: "linear", rangemode: "tozero" };
 }
 
 function drawCosts(cohort, entries) {
-  const series = colour("series").split(" ");
   const families = [...new Set(cohort.entries.map((entry) => entry.family))];
   const titles = {
     train_seconds: "Training time (s)",
@@ -35,7 +15,7 @@ function drawCosts(cohort, entries) {
     const traces = families.map((family, n) => {
       const own = entries.filter((entry) => entry.family === family);
       return {
-        name: plain(family), mode: "markers", marker: { size: 10, color: series[n % series.length] },
+        name: plain(family), mode: "markers", marker: { size: 10, color: seriesColour(n) },
         x: own.map((entry) => entry[cost]), y: own.map((entry) => entry.val_score),
         text: own.map((entry) => plain(entry.model)), cliponaxis: false,
         hovertemplate: "%{text}: %{y:.3f} at %{x:,.3r}<extra></extra>",
@@ -111,5 +91,5 @@ function drawSearch(section, search) {
   const values = traces.flatMap((trace) => trace.x);
   const wide = Math.min(...values) > 0 && Math.max(...values) > 8 * Math.min(...values);
   const type = values.every(Number.isFinite) ? (wide ? "log" : "linear") : "category";
-  plot(section.querySelector(".trials"), traces, { title: key, type, dtick: wide ? "D2" : undefined }, { title: `Validation ${search.metric}` });
+  plot(section.querySelector(".trials"), traces, { title: key, type, dtick: wide ? "D2" : undefined, tickformat: "~g" }, { title: `Validation ${search.metric.replace("_", " ").replace("f1", "F1")}` });
 }

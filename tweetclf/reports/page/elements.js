@@ -14,6 +14,8 @@ function el(tag, attributes, ...children) {
   return element;
 }
 
+const meter = (share, side) => el("div", { class: `meter ${side}`, style: `--share:${100 * share}%` }, fixed(share));
+
 function setOptions(select, names, chosen = 0) {
   select.replaceChildren(...names.map((name) => el("option", {}, name)));
   select.selectedIndex = chosen;

@@ -7,10 +7,10 @@ function scoreColumn(cohort, split, title) {
   const show = (entry) => [
     el("b", {}, fixed(get(entry, "score"))),
     get(entry, "spread") !== null && ` ± ${fixed(get(entry, "spread"))}`,
-    el("small", { class: "muted" }, ` ${fixed(get(entry, "low"))} to ${fixed(get(entry, "high"))}`),
     el("div", { class: "range" },
       el("i", { style: `left:${share(get(entry, "low") - low)};width:${share(get(entry, "high") - get(entry, "low"))}` }),
       el("b", { style: `left:${share(get(entry, "score") - low)}` })),
+    el("small", { class: "muted" }, `${fixed(get(entry, "low"))} to ${fixed(get(entry, "high"))}`),
   ];
   return { title: `${title} ${cohort.metric}`, value: (entry) => -cohort.sign * get(entry, "score"), show };
 }
@@ -45,8 +45,6 @@ function leaderboardTable(cohort) {
     number("MB", "megabytes"),
   ]);
 }
-
-const meter = (share, side) => el("div", { class: `meter ${side}`, style: `--share:${100 * share}%` }, fixed(share));
 
 function drawClasses(cohort, pair) {
   const rows = (n) => pair[0].confusion[n].reduce((sum, cell) => sum + cell);

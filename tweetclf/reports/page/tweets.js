@@ -8,7 +8,7 @@ function tweetCard(cohort, { row, text, gold }, ...notes) {
 function predictedList(cohort, pair, rows) {
   const { row, text, gold } = cohort.tweets;
   const answer = (run, n) => el("span", { class: `pill ${run.predicted[n] === gold[n] ? "good" : "bad"}` },
-    `${run.side.toUpperCase()}: ${cohort.labels[run.predicted[n]]} ${run.percent[n]}%`);
+    `${run.side.toUpperCase()}: ${cohort.labels[run.predicted[n]]} (${run.percent[n]}%)`);
   return pagedList(rows, (n) =>
     tweetCard(cohort, { row: row[n], text: text[n], gold: gold[n] }, ...pair.map((run) => answer(run, n))));
 }

@@ -1,37 +1,28 @@
-"""The dashboard: one HTML file that holds its data, its code and its chart library."""
+"""The dashboard's data."""
 
 import base64
-from importlib.resources import files
 from typing import Any
 
-import jinja2
 import numpy as np
-from markupsafe import Markup
 
-from tweetclf.reports import curves
-from tweetclf.reports.leaderboard import Leaderboard
-from tweetclf.reports.results import Found, Result
-from tweetclf.reports.tables import records
-from tweetclf.reports.tweets import describe_tweets
+from tweetclf.reports.comparison import curves
+from tweetclf.reports.comparison.leaderboard import Leaderboard
+from tweetclf.reports.comparison.results import Found, Result
+from tweetclf.reports.comparison.tables import records
+from tweetclf.reports.comparison.tweets import describe_tweets
+from tweetclf.reports.pages import render_page
 from tweetclf.tasks.single_label import METRICS, Ints
 
 _MOST_CURVES = 12  # Precision-recall curves are drawn for this many of the largest classes.
 
 
 def render(boards: list[Leaderboard], found: Found) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("tweetclf.reports", "page"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-    return templates.get_template("dashboard.html").render(
+    return render_page(
+        "comparison.html",
         cohorts=[_cohort(board, len(boards)) for board in boards],
         searches=found.searches,
         left_out=found.left_out,
         recalls=curves.RECALLS.round(2).tolist(),
-        plotly=Markup(plotly),
     )
 
 
@@ -48,7 +39,7 @@ def _cohort(board: Leaderboard, cohorts: int) -> dict[str, Any]:
         "sign": METRICS[board.metric],
         "labels": list(map(str, board.runs[0].task.labels)),
         "drawn_classes": drawn,
-        "first_class": positive if positive in drawn else drawn[0],
+        "first_class": next((n for n in positive if n in drawn), drawn[0]),
         "tweets": tweets,
         "entries": [
             record

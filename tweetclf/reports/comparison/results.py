@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from tweetclf.reports.summary import data_name
 from tweetclf.runs.finding import walk
 from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.search_folder import SearchFolder
@@ -58,7 +59,7 @@ def find_results(paths: list[Path]) -> Found:
             elif "val" not in (result := _read(name, folder)).splits:
                 found.left_out[name] = "it has no validation rows to be ranked by"
             else:
-                rows = result.metrics["val"]["rows"], result.task.positive
+                rows = result.metrics["val"]["rows"], *result.task.positive
                 cohorts[*result.metrics["fingerprints"].values(), *rows].append(result)
         except Exception as error:  # Whatever is wrong with one run must not hide the others.
             reason = str(error).partition("\n")[0].replace(f"{folder.path}{os.sep}", "")
@@ -76,7 +77,13 @@ def _read(name: str, folder: RunFolder) -> Result:
         raise ValueError("part of its model is missing")
     config, history, task = folder.read_config(), folder.read_history(), manifest.task
     # Looked up now, so that a file that lacks one of them is this run's fault alone.
-    _ = config["name"], config["data"]["path"], config["seed"], history["epoch"]
+    _ = (
+        config["name"],
+        data_name(config["data"]),
+        config["split"]["seed"],
+        config["seed"],
+        history["epoch"],
+    )
     _ = METRICS[metrics["metric"]], metrics["timings"]["train"], metrics["texts_per_second"]
     table = folder.read_predictions(["split", "gold", "duplicate_group", *task.probability_columns])
     numbers = {label: number for number, label in enumerate(task.labels)}

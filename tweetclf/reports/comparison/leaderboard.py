@@ -2,16 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
 
-from tweetclf.errors import listing
-from tweetclf.reports.configurations import Configuration, group_seeds
-from tweetclf.reports.results import Result
-from tweetclf.reports.statistics import LEVEL, Estimate, estimate, p_value
-from tweetclf.reports.summary import choices_made
+from tweetclf.reports.comparison.configurations import Configuration, group_seeds
+from tweetclf.reports.comparison.results import Result
+from tweetclf.reports.comparison.statistics import LEVEL, Estimate, estimate, p_value
+from tweetclf.reports.summary import choices_made, data_name, in_words, metric_name
 from tweetclf.tasks.single_label import METRICS
 
 
@@ -54,9 +52,7 @@ class Leaderboard:
 
     @property
     def metric_name(self) -> str:
-        positive = self.runs[0].metrics["positive"]
-        f1 = "macro F1" if positive is None else f"F1 of {positive}"
-        return {"macro_f1": "macro F1", "f1": f1}.get(self.metric, self.metric)
+        return metric_name(self.metric, self.runs[0].metrics["positive"])
 
     @property
     def title(self) -> str:
@@ -69,20 +65,17 @@ class Leaderboard:
             split["duplicates"] == "ignore" and "duplicates on both sides",
             f"split seed {split['seed']}",
         ]
-        data = PureWindowsPath(config["data"]["path"] or "Built-in sample").name
-        return f"{data}: {', '.join(filter(None, parts))}"
+        return f"{data_name(config['data'])}: {', '.join(filter(None, parts))}"
 
     @property
     def caveat(self) -> str:
         """What the validation rows chose, which makes their scores lean to the good side."""
-        chosen = [
-            choices_made([run.metrics["val"] for run in self.runs]),
-            "the ranking" * (len(self.entries) > 1),
-        ]
-        if not any(chosen):
+        chosen = choices_made([run.metrics["val"] for run in self.runs])
+        chosen += ["the ranking"] * (len(self.entries) > 1)
+        if not chosen:
             return "The validation rows chose nothing."
         lean = "low" if METRICS[self.metric] < 0 else "high"
-        what = " and ".join(filter(None, chosen))
+        what = in_words(chosen)
         caveat = f"The validation rows also chose {what}, so their scores lean {lean}."
         return caveat + " The test rows chose nothing, and give the verdicts." * (
             self.tested_on == "test"
@@ -102,19 +95,25 @@ class Leaderboard:
             "shows no clear difference from": [each for each in others if not each.winner],
             "is beaten by": [each for each in others if each.winner not in (None, name)],
         }
-        claims = [
-            f"{phrase} {listing((each.configuration.label for each in entries), most=3)}"
-            for phrase, entries in phrases.items()
-            if entries
-        ]
-        return f"{name} ranks first ({figure}) and {', and '.join(claims)}."
+        claims = [f"{phrase} {_names(entries)}" for phrase, entries in phrases.items() if entries]
+        return f"{name} ranks first ({figure}); it {', and '.join(claims)}."
+
+
+def _names(entries: list[Entry]) -> str:
+    labels = [entry.configuration.label for entry in entries]
+    return in_words(labels) if len(labels) <= 3 else f"{len(labels)} others"
 
 
 def rank(results: list[Result], metric: str | None = None) -> Leaderboard:
     """`results` share their rows. The default metric is theirs, if they agree on one."""
     used = {result.metrics["metric"] for result in results}
     metric = metric or (used.pop() if len(used) == 1 else "macro_f1")
-    configurations = group_seeds(results)
+
+    def merit(result: Result) -> float:
+        targets, probabilities, _ = result.splits["val"]
+        return float(METRICS[metric] * result.task.score(targets, probabilities)[metric])
+
+    configurations = group_seeds(results, merit)
     estimates = {
         split: estimate(
             results[0].task,
@@ -123,12 +122,9 @@ def rank(results: list[Result], metric: str | None = None) -> Leaderboard:
         )
         for split in results[0].splits
     }
-    best, *others = sorted(
-        (
-            Entry(each, {split: estimates[split][n] for split in estimates})
-            for n, each in enumerate(configurations)
-        ),
-        key=lambda entry: -METRICS[metric] * entry.scores["val"].mean,
+    best, *others = (
+        Entry(each, {split: estimates[split][n] for split in estimates})
+        for n, each in enumerate(configurations)
     )
     split = "test" if "test" in estimates else "val"
     # On the rows that picked the best, any pair could have been the one that is tested.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from tweetclf.reports.results import Scored
+from tweetclf.reports.comparison.results import Scored
 from tweetclf.tasks.single_label import Floats, Ints, SingleLabel
 
 LEVEL = 0.05

@@ -2,40 +2,45 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from tweetclf.reports.results import Result
+from tweetclf.reports.comparison.results import Result
 from tweetclf.runs.settings import decisive
 
 # Seeds are what is grouped; the others are the same in effect for all runs on the same rows.
 _NO_SETTING = (
-    *("seed", "vectors.seed", "split", "search", "ignores", "tokenizer"),
-    *("data.text", "data.label", "data.id", "data.positive", "data.encoding", "data.sep"),
+    *("seed", "vectors.seed", "split", "search", "ignores", "tokenizer", "official"),
+    *("data.name", "data.task", "data.text", "data.label", "data.id", "data.positive"),
+    *("data.encoding", "data.sep", "data.sheet"),
 )
 
 
 @dataclass(frozen=True)
 class Configuration:
     model: str
-    label: str  # The model's name, numbered if it has several configurations.
+    label: str  # The model's name, numbered by rank if it has several configurations.
     differences: dict[str, str]  # From the same model's other configurations.
     settings: dict[str, str]
     runs: list[Result]
 
 
-def group_seeds(results: list[Result]) -> list[Configuration]:
+def group_seeds(results: list[Result], merit: Callable[[Result], float]) -> list[Configuration]:
+    """The configuration with the highest mean `merit` comes first."""
     groups: defaultdict[str, list[Result]] = defaultdict(list)
     for result in results:
         runs = groups[json.dumps(decisive(result.config, *_NO_SETTING), sort_keys=True)]
         if not any(_repeats(result, run) for run in runs):  # A repeat would shrink the spread.
             runs.append(result)
-    settings = [_shown(runs[0].config) for runs in groups.values()]
+    ranked = sorted(groups.values(), key=lambda runs: -fmean(map(merit, runs)))
+    settings = [_shown(runs[0].config) for runs in ranked]
     configurations, seen = [], Counter[str]()
-    for own, runs in zip(settings, groups.values(), strict=True):
+    for own, runs in zip(settings, ranked, strict=True):
         model = own["name"]
         peers = [each for each in settings if each["name"] == model]
         seen[model] += 1

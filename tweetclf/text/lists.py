@@ -1,4 +1,7 @@
-"""Stop word lists."""
+"""The word lists that cleaning uses."""
+
+from functools import cache
+from pathlib import Path
 
 # NLTK's 179 English stop words, which NLTK itself would have to download.
 NLTK_ENGLISH = frozenset(
@@ -16,3 +19,29 @@ NLTK_ENGLISH = frozenset(
     yourselves
     """.split()  # noqa: SIM905
 )
+
+_NOT = {word for word in NLTK_ENGLISH if word.endswith("n't")}
+# With the punctuation gone, "don't" is "don" and "t".
+NEGATIONS = frozenset({"no", "nor", "not", "against", "ain", "t", *_NOT, *(w[:-2] for w in _NOT)})
+
+_FACES = {
+    "smile": ":) :-) :] =) ^_^ ^^",
+    "laugh": ":D :-D =D xD XD",
+    "wink": ";) ;-) ;D",
+    "playful": ":P :-P :p :-p ;P ;p",
+    "sad": ":( :-( :[ =(",
+    "crying": ":'( T_T ;_;",
+    "angry": ">:(",
+    "surprised": ":O :-O :o :-o O_O o_O",
+    "unsure": ":/ :-/ :| :-| -_-",
+    "kiss": ":* :-*",
+    "love": "<3",
+    "heartbroken": "</3",
+}
+EMOTICONS = {face: name for name, faces in _FACES.items() for face in faces.split()}
+
+
+@cache
+def chat_abbreviations() -> dict[str, str]:
+    lines = (Path(__file__).parent / "abbreviations.tsv").read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t") for line in lines)

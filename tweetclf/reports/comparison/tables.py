@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from tweetclf.reports.leaderboard import Entry, Leaderboard
-from tweetclf.reports.statistics import Estimate
+from tweetclf.reports.comparison.leaderboard import Entry, Leaderboard
+from tweetclf.reports.comparison.statistics import Estimate
 from tweetclf.reports.summary import aligned
 
 _LATEX = {
@@ -42,7 +42,8 @@ def records(board: Leaderboard) -> list[dict[str, Any]]:
 
 
 def as_text(board: Leaderboard) -> str:
-    table = aligned(_cells(board), left=len(_cells(board)[0]))
+    cells = _cells(board, folders=True)
+    table = aligned(cells, left=len(cells[0]))
     return f"{board.title}\n\n{table}\n\n{board.sentence}\n{_legend(board)}"
 
 
@@ -75,7 +76,7 @@ def as_latex(board: Leaderboard) -> str:
     )
 
 
-def _cells(board: Leaderboard) -> list[list[str]]:
+def _cells(board: Leaderboard, folders: bool = False) -> list[list[str]]:
     rows = [
         {
             "model": entry.configuration.label,
@@ -87,6 +88,7 @@ def _cells(board: Leaderboard) -> list[list[str]]:
             "texts/s": f"{entry.costs['texts_per_second']:,.0f}",
             "MB": f"{entry.costs['megabytes']:,.1f}",
             "settings": _settings(entry),
+            "first run": entry.configuration.runs[0].name if folders else "",
         }
         for entry in board.entries
     ]

@@ -1,4 +1,4 @@
-// What is chosen, and what each control redraws.
+// What is chosen in the comparison, and what each control redraws.
 const { cohorts, searches, recalls } = JSON.parse(byId("data").textContent);
 const searchSections = [...document.querySelectorAll("section.search")];
 let cohort, runs, pair, showEntries;
@@ -53,17 +53,6 @@ function drawPairCharts() {
 
 const drawSearches = () => searchSections.forEach((section, n) => drawSearch(section, searches[n]));
 
-function setTheme(dark) {
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-  if (!cohort) return;
-  filterEntries();
-  drawPairCharts();
-  drawSearches();
-}
-
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => setTheme(prefersDark.matches);
-byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme !== "dark");
 byId("cohort").onchange = chooseCohort;
 byId("filter").oninput = filterEntries;
 byId("run-a").onchange = byId("run-b").onchange = choosePair;
@@ -76,6 +65,6 @@ searchSections.forEach((section, n) => {
   select.onchange = drawSearches;
 });
 
-setTheme(prefersDark.matches);
+followTheme(() => [filterEntries, drawPairCharts, drawSearches].forEach((draw) => draw()));
 chooseCohort();
 drawSearches();

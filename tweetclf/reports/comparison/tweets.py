@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tweetclf.reports.results import Result
+from tweetclf.reports.comparison.results import Result
 from tweetclf.tasks.single_label import Ints
 
 # These bound the page's size, however many rows and runs there are.

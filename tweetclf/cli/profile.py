@@ -1,0 +1,34 @@
+"""`tweetclf profile`. It takes the keys of `train`, to show the data as training will see it."""
+
+from pathlib import Path
+
+from tweetclf.cli.closing import labelled
+from tweetclf.errors import UserError
+
+
+def usage() -> str:
+    return """Usage: tweetclf profile data.path=FILE [key=value ...]
+
+  tweetclf profile data.path=train.csv
+  tweetclf profile data.path=train.csv data.test=test.csv vectors.path=glove.6B.100d.txt
+  tweetclf profile data=tweeteval model=bert output=emotion.html
+
+It takes the keys of `tweetclf train`, and:
+output=  the page; runs/profile-NAME.html by default"""
+
+
+def run(arguments: list[str]) -> None:
+    from tweetclf.cli.composing import compose
+    from tweetclf.cli.overrides import check_choices, translate
+    from tweetclf.reports.profile.summary import summarise_profile
+    from tweetclf.workflows.profile import profile
+
+    if stray := [each for each in arguments if "=" not in each]:
+        raise UserError(f"{stray[0]!r} is not key=value. Name a file as data.path={stray[0]}.")
+    check_choices(arguments)
+    given = dict(each.split("=", 1) for each in arguments)
+    output = Path(given["output"]).expanduser() if given.get("output") else None
+    overrides = [translate(each, False) for each in arguments if not each.startswith("output=")]
+    # Hundreds of megabytes are fetched only for vectors that were asked for by name.
+    found, page = profile(compose(overrides), output, may_download="vectors" in given)
+    print(f"\n{summarise_profile(found)}\n\n{labelled([('Profile', str(page))])}")

@@ -1,0 +1,1 @@
+"""One module for each kind of file. Each returns a Grid of cells as text."""

@@ -1,0 +1,97 @@
+"""JSON and JSON Lines, as pandas and the X (Twitter) API write them."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tweetclf.data.formats.decoding import Text
+from tweetclf.data.formats.grid import Grid, as_text
+from tweetclf.errors import UserError
+
+_ARCHIVE_PREFIX = re.compile(r"(\s*window\.YTD\.[\w.]+\s*=)?")
+_SPACE = re.compile(r"\s*")
+_LISTS = ("data", "statuses", "tweets", "results")
+_PAGE_KEYS = {"meta", "includes", "errors", "matching_rules", "search_metadata", "__twarc"}
+# The API cuts `text` short, and puts the whole of a long tweet in one of these.
+_WHOLE_TEXTS = ("note_tweet.text", "extended_tweet.full_text", "full_text")
+
+
+def read_records(text: Text) -> Grid:
+    values = list(_values(text.open().read()))
+    if len(values) == 1 and (table := _table(values[0])) is not None:
+        records = table
+    else:
+        records = [record for value in values for record in _records(value)]
+    flat = [_tweet(dict(_flatten(record))) for record in records]
+    header = list(dict.fromkeys(key for record in flat for key in record))
+    return Grid(header, [[as_text(record.get(key)) for key in header] for record in flat], [])
+
+
+def _values(text: str) -> Iterator[Any]:
+    """One document or many, each on a line or not."""
+    decoder, position = json.JSONDecoder(), _end(_ARCHIVE_PREFIX, text, 0)
+    while (position := _end(_SPACE, text, position)) < len(text):
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise UserError(
+                f"line {error.lineno} is not valid JSON ({error.msg}). "
+                "Mend that line, or copy the file again if it was cut off."
+            ) from None
+        yield value
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
+
+
+def _table(value: Any) -> list[Any] | None:
+    """The records of a document that is laid out by column, or by row under keys."""
+    if not isinstance(value, dict) or not value:
+        return None
+    if {"columns", "data"} <= value.keys():
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    parts = list(value.values())
+    if value.keys() & _LISTS and (len(parts) == 1 or value.keys() & _PAGE_KEYS):
+        return None
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        return None
+    if all(map(str.isdecimal, value)):
+        return [{"id": key} | part for key, part in value.items()]
+    return [{column: value[column][key] for column in value} for key in parts[0]]
+
+
+def _records(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _records(item) if isinstance(item, dict) else [item]
+    elif not isinstance(value, dict):
+        yield value
+    elif lists := [value[key] for key in _LISTS if isinstance(value.get(key), list)]:
+        yield from _records(lists[0])
+    elif len(own := value.keys() - _PAGE_KEYS) == 1 and isinstance(inner := value[min(own)], dict):
+        yield inner  # A wrapper, such as an archive's {"tweet": ...}.
+    elif own or not value:  # The last page of a search may hold no tweet.
+        yield value
+
+
+def _flatten(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(record, list):
+        record = {str(n): cell for n, cell in enumerate(record, start=1)}
+    for key, value in record.items() if isinstance(record, dict) else [("text", record)]:
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _tweet(record: dict[str, Any]) -> dict[str, Any]:
+    if whole := next(filter(None, map(record.get, _WHOLE_TEXTS)), None):
+        record["text"] = whole
+    if record.get("id_str"):  # JavaScript tools round the numeric id.
+        record["id"] = record["id_str"]
+    return record
