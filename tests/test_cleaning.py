@@ -29,6 +29,7 @@ def clean(preset, text):
         ("tweet", "@Ann_1 Fire &amp; ash\nhttps://t.co/x", "@user Fire & ash http"),
         ("tweet", "awww.that hurts, see www.example.com", "awww.that hurts, see http"),
         ("tweet", "i <3 you > all, left&center; a@b.c", "i <3 you > all, left&center; a@b.c"),
+        ("tweet", "cafe\u0301 “it’s”", 'café "it\'s"'),
         ("tweet", "看http://t.co/x地震", "看 http 地震"),
         ("tweet_lower", "Mañana ПРИВЕТ 地震 🙂", "mañana привет 地震 🙂"),
         (

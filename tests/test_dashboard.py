@@ -1,6 +1,5 @@
 """The page, in a real browser."""
 
-
 import pandas as pd
 import pytest
 from conftest import ATTACK, cli, toy_rows, train, write_csv

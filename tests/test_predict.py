@@ -143,3 +143,11 @@ def test_standard_input(toy_run, monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
     result = cli("predict", f"run={toy_run}", "input=-", "submission=true")
     assert parse(result.out)[1:] == [["1", "fire"], ["2", "flood"]]
+
+
+@pytest.mark.parametrize(
+    "content", ["id\n1\n2\n", "id,keyword,location\n1,ash,New York\n2,,Lima, \n"]
+)
+def test_no_other_column_stands_in_for_a_missing_text(toy_run, tmp_path, content):
+    (tmp_path / "in.csv").write_text(content)
+    assert "Set data.text=" in cli("predict", f"run={toy_run}", f"input={tmp_path / 'in.csv'}").err

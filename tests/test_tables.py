@@ -60,6 +60,10 @@ def test_untidy_files_give_the_clean_table(file, rows):
     assert [list(table.columns), *table.to_numpy().tolist()] == [HEADER, *ROWS]
 
 
+def test_nul_in_a_text(file):
+    assert len(read(file("id,text\n" + "1,some words\n" * 50 + "2,padded\0\n"))) == 51
+
+
 def test_file_without_a_header_keeps_its_first_row(file):
     table = read(file("fire here\tyes\nnice day\tno\nmore smoke\tyes\n"))
     assert table["1"].tolist() == ["fire here", "nice day", "more smoke"]

@@ -5,6 +5,7 @@ defaults:
 
 steps:
   - decode_entities
+  - normalise_unicode
   - drop_html_tags
   - drop_links
   - drop_retweet_marks

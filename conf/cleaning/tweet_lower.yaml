@@ -4,6 +4,7 @@ defaults:
 
 steps:
   - decode_entities
+  - normalise_unicode
   - shorten_links
   - shorten_mentions
   - lower

@@ -18,6 +18,7 @@ LABEL_NAMES = (*_SURE_LABEL_NAMES, "class", "category", "sentiment")
 ID_NAMES = ("id", "tweetid", "textid", "idstr", "statusid")
 
 _LABEL_ENDINGS = (*LABEL_NAMES, "emotion", "polarity", "stance", "intent")
+_LETTER = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
 _FEW_CLASSES = 50
 
 
@@ -52,12 +53,20 @@ def find_text(table: pd.DataFrame, usual: str | None = None) -> str:
         return found
     head = table.head(1000).drop(columns=SOURCE_COLUMN, errors="ignore")
     # Letters, not characters: ids and dates are long too.
-    letters = {name: sum(map(str.isalpha, "".join(head[name].unique()))) for name in head.columns}
-    most = max(letters.values())
+    letters = {name: len(_LETTER.findall("".join(head[name].unique()))) for name in head.columns}
+    most = max(letters.values(), default=0)
     # A column called "tweet" may hold only its number.
     if wordy := [name for name in named(head, TEXT_NAMES) if letters[name] or not most]:
         return wordy[0]
-    return _only(head, "text", [name for name, count in letters.items() if 2 * count >= most])
+    candidates = [name for name, count in letters.items() if count and 2 * count >= most]
+    if usual is not None and len(letters) > 1:
+        # Where the training file's column is missing, a place name must not stand in for it.
+        candidates = [name for name in candidates if name.isdecimal() or _is_prose(head[name])]
+    return _only(head, "text", [name for name in candidates if plain(name) not in ID_NAMES])
+
+
+def _is_prose(cells: pd.Series) -> bool:
+    return bool(cells[cells != ""].str.encode("utf-8").map(len).median() >= 20)
 
 
 def find_label(table: pd.DataFrame, taken: Sequence[str | None]) -> str:

@@ -70,7 +70,7 @@ class Predictor:
 
         import pandas as pd  # Plain strings have no need of it.
 
-        from tweetclf.data.columns import find_text
+        from tweetclf.data.columns import Unclear, find_text
         from tweetclf.data.reading import read_frame
 
         if is_table:
@@ -84,15 +84,13 @@ class Predictor:
             frame = pd.DataFrame({self.columns["text"]: items}, dtype=object)
         else:
             raise UserError("Pass a list of strings, a list of records, or a DataFrame.")
+        if not len(frame):
+            return []
         table = read_frame(frame)
-        name = find_text(table, self.columns["text"])
-        if (
-            len(table)
-            and name != self.columns["text"]
-            and not table[name].str.contains(r"[^\d\s.]").any()
-        ):
+        try:
+            return table[find_text(table, self.columns["text"])].tolist()
+        except Unclear:
             raise UserError(
                 f"The model reads the column {self.columns['text']!r}, and the input has "
                 f"{listing(table.columns)}. Rename the column, or pass the texts themselves."
-            )
-        return table[name].tolist()
+            ) from None

@@ -61,7 +61,7 @@ def _given(sep: str) -> str:
 def _detect(text: Text, names: Collection[str], is_csv: bool) -> str:
     sample = text.open().read(_SAMPLE)
     # Only the separator is taken from the sample: quotes may first appear far below it.
-    found = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+    found = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=_SEPARATORS)
     sep = found.delimiter if found and found.delimiter else ","
     whole = sample.replace("\r", "\n").split("\n")[: -1 if len(sample) == _SAMPLE else None]
     lines = [line.split(sep) for line in whole if line.strip()] or [[""]]

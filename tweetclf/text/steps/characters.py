@@ -17,6 +17,8 @@ _NO_LETTER = regex.compile(r"(?:[^\p{L}\p{M}]\p{M}*+)++")
 # In other scripts, marks are vowels or make another letter.
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_PLAIN = dict(zip("‘’“”–—", "''\"\"--", strict=True)) | {"…": "...", "\u200b": "", "\ufeff": ""}
+_TYPOGRAPHY = re.compile(f"[{''.join(_PLAIN)}]")
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
 # An emoticon stands alone, or follows a word if it opens with no letter and ends the phrase.
 _EMOTICON = re.compile(
@@ -28,6 +30,13 @@ _EMOTICON = re.compile(
 # The emoji library slows down on long runs of joined emoji, so it is given bounded pieces.
 _SYMBOLS = regex.compile(r"[\d#*]?[^\p{L}\p{Z}\x00-\x7f]{1,200}|\u2139\ufe0f?")
 _LINE_PIECE = re.compile(r"(?s).{1,1000}(?:\s|\Z)|.{1,1000}")
+
+
+def normalise_unicode(text: str) -> str:
+    """The same tweet reads the same, whichever keyboard or word processor it came through."""
+    if text.isascii():
+        return text
+    return _TYPOGRAPHY.sub(lambda match: _PLAIN[match[0]], unicodedata.normalize("NFC", text))
 
 
 def repair_unicode(text: str) -> str:
