@@ -37,6 +37,11 @@ JSON = {
     "v2-pages.jsonl": lines(*({"data": [each], "meta": {}} for each in NEW_API), {"meta": {}}),
     "v2-stream.jsonl": lines(*({"data": each, "matching_rules": []} for each in NEW_API)),
     "tweets.js": "window.YTD.tweets.part0 = " + json.dumps([{"tweet": each} for each in TWEETS]),
+    "own-list.jsonl": lines(*(each | {"results": ["a"], "data": [{}]} for each in TWEETS)),
+    "own-full-text.jsonl": lines(*(each | {"full_text": "raw"} for each in TWEETS)),
+    "columns-and-records.json": json.dumps({"columns": ["id", "text"], "data": TWEETS}),
+    "one-list.json": json.dumps({"rows": TWEETS}),
+    "by-key.json": json.dumps(dict(zip("ab", TWEETS, strict=True))),
     "lists.json": json.dumps(pd.DataFrame(TWEETS).to_dict("list")),
     **{
         f"pandas-{orient}.json": pd.DataFrame(TWEETS).to_json(orient=orient)
@@ -70,6 +75,7 @@ def test_json_with_half_an_emoji_and_a_long_number(tmp_path):
             "all good, thanks a lot",
         ],
         ["one tweet, alone"],
+        ["fire", "smoke", "Message", "ash", "oh", "Target, Walmart and Costco closed"],
     ],
 )
 def test_plain_text_has_one_tweet_a_line(tmp_path, texts):
@@ -85,6 +91,26 @@ def test_single_column_with_unquoted_commas(tmp_path):
 def test_headerless_file_keeps_a_first_row_with_no_text(tmp_path):
     (tmp_path / "a.tsv").write_text("\tyes\nfire here\tyes\nnice day\tno\n")
     assert len(read(tmp_path / "a.tsv")) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("text,Is this tweet about a disaster?\nfire,yes\nsun,no\n", 2),
+        ("fire here,news\nsun,fun\ngoing shopping,target\nash,news\nrain,fun\n", 5),
+        ("so hot today,weather\nsun,fun\nash,news\nfire,news\n", 4),
+        ("Tweets\nid,text\n1,fire\n2,ash\n", 2),
+    ],
+)
+def test_header_is_told_from_data(tmp_path, content, rows):
+    (tmp_path / "a.csv").write_text(content)
+    assert len(read(tmp_path / "a.csv")) == rows
+
+
+def test_json_of_several_lists_is_refused(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps({"train": TWEETS, "test": TWEETS}))
+    with pytest.raises(UserError, match="the lists train, test"):
+        read(tmp_path / "a.json")
 
 
 def test_typed_tables_keep_their_ids_and_gaps(tmp_path):

@@ -151,3 +151,7 @@ def test_standard_input(toy_run, monkeypatch, content):
 def test_no_other_column_stands_in_for_a_missing_text(toy_run, tmp_path, content):
     (tmp_path / "in.csv").write_text(content)
     assert "Set data.text=" in cli("predict", f"run={toy_run}", f"input={tmp_path / 'in.csv'}").err
+
+
+def test_the_runs_own_data_is_not_overwritten(toy_run, toy):
+    assert "the run's own data" in cli("predict", f"run={toy_run}", "text=x", f"output={toy}").err

@@ -31,6 +31,12 @@ def log(caplog, monkeypatch):
         (NEWS, f"BREAKING: {NEWS}", True),
         (NEWS, f"{NEWS} #wildfire #news", True),
         (NEWS, f"RT @desk: {NEWS[:-4]}… http://t.co/x", True),
+        (f"{NEWS}, {NEWS[::-1]}", f"RT @desk: {NEWS[:-2]}… http://t.co/x", True),
+        (
+            "地震了快跑大家注意安全不要坐电梯请远离窗户和高楼并且到空旷的地方去",
+            "RT @u: 地震了快跑大家注意安全不要坐电梯…",
+            True,
+        ),
         ("nice day", "not a nice day", False),
         (f"{NEWS} 1", f"{NEWS} 10", False),
         ("🙂", "🔥", False),
@@ -146,6 +152,36 @@ def test_given_files_stay_whole_and_their_training_copies_go(tmp_path, toy, log)
     assert corpus.parts.val.tolist() == list(range(300, 304))
     assert corpus.targets[-4:].tolist() == corpus.targets[:4].tolist()
     assert "Left out 4 training row(s)" in log.text
+
+
+def test_test_rows_never_reach_the_validation_set(tmp_path, toy):
+    val = write_csv(tmp_path / "val.csv", toy_rows(9, seed=1))
+    test = write_csv(tmp_path / "test.csv", toy_rows(3, seed=1))
+    parts = parts_of(toy, Split(0, 0, 0), val=str(val), test=str(test))
+    assert (parts.val.tolist(), len(parts.test)) == (list(range(303, 309)), 3)
+    with pytest.raises(UserError, match="copies a test row"):
+        parts_of(toy, Split(0, 0, 0), val=str(test), test=str(test))
+
+
+@pytest.mark.parametrize(
+    ("header", "labelled"), [(["id", "tweet", "gold"], True), (None, True), (["id", "text"], False)]
+)
+def test_a_test_files_labels_are_found_by_their_values(tmp_path, toy, header, labelled):
+    rows = [row if labelled else [*row[:2], "news"] for row in toy_rows(9, seed=1)[1:]]
+    header = header and [*header, "category"][:3]
+    test = write_csv(tmp_path / "test.csv", [header, *rows] if header else rows)
+    assert len(parts_of(toy, Split(0.2, 0, 0), test=str(test)).test) == 9 * labelled
+
+
+def test_positions_hold_for_held_out_files_too(tmp_path):
+    train, test = (
+        write_csv(
+            tmp_path / f"{seed}.csv", [[*row[1:], row[1] * 3] for row in toy_rows(30, seed)[1:]]
+        )
+        for seed in (0, 1)
+    )
+    corpus = load_corpus(Source(str(train), test=str(test), text="1", label="2"), Split(0, 0, 0))
+    assert corpus.texts(corpus.parts.test) == [row[1] for row in toy_rows(30, 1)[1:]]
 
 
 def test_a_file_changed_in_place_is_read_again(tmp_path):

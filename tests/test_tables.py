@@ -112,10 +112,11 @@ def test_columns_are_found(file, header, given, expected):
     assert Source(str(file(f"{header}\n{body}")), **given).read()[0] == expected
 
 
-def test_two_likely_label_columns_are_listed(file):
+@pytest.mark.parametrize(("one", "other"), [("mood", "topic"), ("Target", "Stance")])
+def test_two_likely_label_columns_are_listed(file, one, other):
     body = "".join(f"text number {n},{'ab'[n % 2]},{'xy'[n < 5]}\n" for n in range(10))
-    with pytest.raises(UserError, match=r"data.label= to one of mood \('a', 'b'\), topic"):
-        Source(str(file(f"text,mood,topic\n{body}"))).read()
+    with pytest.raises(UserError, match=rf"data.label= to one of {one} \('a', 'b'\), {other}"):
+        Source(str(file(f"text,{one},{other}\n{body}"))).read()
 
 
 @pytest.mark.parametrize(

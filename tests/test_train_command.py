@@ -78,6 +78,8 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         ("model=tfidf model.C=-1", "scikit-learn refuses"),
         ("split.group=place", "split.group=place is not a column"),
         ("split.folds=3 data.val=one.csv", "makes its own validation rows"),
+        ("data.val=", "is empty"),
+        ("model=tfidf ngrams.words=[2,1]", "backwards"),
         ("resume=true", "Set out="),
         ("search.trials=2 split.val=0", "needs validation rows"),
         ("search.trials=2 search.space.model.lrr=[1,2]", "Did you mean model.lr?"),

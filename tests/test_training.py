@@ -75,7 +75,13 @@ def test_macro_f1_does_not_depend_on_the_batch_size(tmp_path, batch_size):
 def test_two_processes_count_each_row_once(tmp_path):
     data, overrides = scripted(tmp_path, "baa", script=[0, 9])
     command = [sys.executable, ROOT / "train.py", f"data.path={data}", "vectors=random", *overrides]
-    command += ["trainer.gpus=0", "trainer.devices=2", "data.batch_size=1", "out=run"]
+    command += [
+        "trainer.gpus=0",
+        "trainer.devices=2",
+        "trainer.strategy=ddp",
+        "data.batch_size=1",
+        "out=run",
+    ]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -119,7 +125,8 @@ def test_held_out_texts_change_nothing_that_is_fitted(toy, tmp_path, vectors):
     for word in "apple", "banana":
         rows = [["text", "label"], *([f"{word} {word} {n}", "fire"] for n in range(5))]
         path = write_csv(tmp_path / f"{word}.csv", rows)
-        overrides = [f"data.val={path}", f"data.test={path}", "trainer.max_epochs=1"]
+        test = write_csv(tmp_path / "test.csv", [rows[0], [word, "flood"]])
+        overrides = [f"data.val={path}", f"data.test={test}", "trainer.max_epochs=1"]
         train(toy, tmp_path / word, f"vectors={vectors}", *overrides)
         saved.append(
             {file.name: file.read_bytes() for file in (tmp_path / word / "model").iterdir()}

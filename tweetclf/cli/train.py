@@ -18,6 +18,7 @@ from tweetclf.cli.config import CONF, choices
 from tweetclf.cli.job import JobFailed, RunFailed, run_job
 from tweetclf.cli.overrides import check_choices, quote, translate, unquote
 from tweetclf.errors import UserError
+from tweetclf.training.cluster import is_leader
 
 # Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
 _HYDRA = [
@@ -74,7 +75,7 @@ def run(arguments: list[str]) -> None:
         raise UserError("resume=true needs the folder to go on with. Set out= to it.")
     else:
         out = new_path("sweep" if sweep else re.sub(r"\W", "", given.get("model", "run")))
-    if sweep:
+    if sweep and is_leader():
         _check_sweep_folder(out, resume)
 
     try:
@@ -89,7 +90,7 @@ def run(arguments: list[str]) -> None:
         line = closing.command(program, "train", *again, "resume=true")
         raise KeyboardInterrupt(f"To go on: {line}") from None
     several = sweep or given.get("search.trials", "0") != "0"
-    if several and out.is_dir() and any(map(_is_ranked, walk(out))):
+    if several and is_leader() and out.is_dir() and any(map(_is_ranked, walk(out))):
         _conclude(out, program)
     if failed:
         raise UserError("Not every job of the sweep finished. Their errors are above.")

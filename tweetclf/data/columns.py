@@ -13,8 +13,7 @@ TEXT_NAMES = (
     *("text", "fulltext", "tweettext", "tweet", "tweets"),
     *("content", "message", "body", "sentence", "review", "comment"),
 )
-_SURE_LABEL_NAMES = ("label", "labels", "target")
-LABEL_NAMES = (*_SURE_LABEL_NAMES, "class", "category", "sentiment")
+LABEL_NAMES = ("label", "labels", "target", "class", "category", "sentiment")
 ID_NAMES = ("id", "tweetid", "textid", "idstr", "statusid")
 
 _LABEL_ENDINGS = (*LABEL_NAMES, "emotion", "polarity", "stance", "intent")
@@ -52,12 +51,15 @@ def find_text(table: pd.DataFrame, usual: str | None = None) -> str:
     if found := _as_trained(table, usual):
         return found
     head = table.head(1000).drop(columns=SOURCE_COLUMN, errors="ignore")
+    if usual in head and _is_prose(head[usual]):  # The same position, in a file without a header.
+        return str(usual)
     # Letters, not characters: ids and dates are long too.
     letters = {name: len(_LETTER.findall("".join(head[name].unique()))) for name in head.columns}
     most = max(letters.values(), default=0)
-    # A column called "tweet" may hold only its number.
-    if wordy := [name for name in named(head, TEXT_NAMES) if letters[name] or not most]:
-        return wordy[0]
+    # "tweet" may hold only a number, and "comment" a labeller's rare remark.
+    for name in named(head, TEXT_NAMES):
+        if plain(name) == "text" or 5 * letters[name] >= most:
+            return name
     candidates = [name for name, count in letters.items() if count and 2 * count >= most]
     if usual is not None and len(letters) > 1:
         # Where the training file's column is missing, a place name must not stand in for it.
@@ -78,9 +80,11 @@ def find_label(table: pd.DataFrame, taken: Sequence[str | None]) -> str:
         )
     sizes = {name: rest[name][rest[name] != ""].nunique() for name in rest.columns}
     few = [name for name in sizes if 2 <= sizes[name] <= min(_FEW_CLASSES, len(rest) / 2)]
+    likely = [name for name in few if plain(name).endswith(_LABEL_ENDINGS)]
+    # In stance data, "target" is the topic, so that name alone settles nothing.
     candidates = (
-        named(rest, _SURE_LABEL_NAMES)
-        or [name for name in few if plain(name).endswith(_LABEL_ENDINGS)]
+        named(rest, ("label", "labels"))
+        or list(dict.fromkeys(named(rest, ["target"]) + likely))
         or named(rest, LABEL_NAMES)
         or few
         or [name for name in sizes if len(sizes) == 1]

@@ -1,6 +1,8 @@
 """Grouping retweets and other near-copies, in time linear in the amount of text."""
 
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,32 +12,47 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from tweetclf.text.cleaning import Cleaner
+from tweetclf.text.words import UNSPACED
 
-_clean = Cleaner(["decode_entities", "shorten_links", "shorten_mentions", "lower"])
+_clean = Cleaner(
+    ["decode_entities", "normalise_unicode", "shorten_links", "shorten_mentions", "lower"]
+)
 _NOISE = re.compile(r"\b(?:rt|via)\b|@user| http ")
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+", regex.V1)
+_ASCII_WORD = re.compile(r"[a-z0-9]+")  # The same words, several times faster.
 
 # A text copies another if it adds a few words at one end to a long enough run of them.
 _MOST_ADDED = 8
 _LEAST_SHARED = 6
+# A text that ends in an ellipsis is looked up by this many of its first characters.
+_OPENING = 20
+_MOST_PER_OPENING = 16
 
 
 def group_duplicates(texts: Sequence[str]) -> NDArray[np.int64]:
     """Number the texts so that near-copies share a number."""
     first: dict[str, int] = {}
-    links = []
-    for row, cleaned in enumerate(_clean(texts)):
+    cut_short: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    links = array("q")
+    for row, cleaned in enumerate(_clean.lazily(texts)):
         bare = _NOISE.sub(" ", cleaned).strip()
-        words = _WORD.findall(bare)
+        words = (_ASCII_WORD if bare.isascii() else _WORD).findall(bare)
         # A text without words, such as a lone link, matches only itself.
-        links.append((row, first.setdefault(" ".join(words) or texts[row].strip(), row)))
-        if bare.endswith(("…", "...")) and len(words) > _LEAST_SHARED:
-            # A retweet may be cut inside its last word.
-            links.append((row, first.setdefault(" ".join(words[:-1]), row)))
+        key = " ".join(words) or texts[row].strip()
+        links.extend((row, first.setdefault(key, row)))
+        if bare.endswith("...") and len(words) > _LEAST_SHARED and len(key) >= _OPENING:
+            same_opening = cut_short[key[:_OPENING]]
+            if len(same_opening) < _MOST_PER_OPENING:
+                same_opening.setdefault(key, row)
     for key, row in first.items():
-        links.extend((row, first[part]) for part in _shortenings(key) if part in first)
-    edges = np.array(links, np.int64).reshape(-1, 2).T
-    graph = coo_array((np.ones(len(links), bool), tuple(edges)), shape=(len(texts), len(texts)))
+        for part in _shortenings(key):
+            if part in first:
+                links.extend((row, first[part]))
+        for start, other in cut_short.get(key[:_OPENING], {}).items():
+            if key.startswith(start):
+                links.extend((row, other))
+    edges = np.frombuffer(links, np.int64).reshape(-1, 2).T
+    graph = coo_array((np.ones(edges.shape[1], bool), tuple(edges)), shape=(len(texts), len(texts)))
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 

@@ -37,6 +37,9 @@ class Labels:
         numbers = {cell: self.number(cell, place) for cell in dict.fromkeys(cells)}
         return np.array([numbers[cell] for cell in cells], np.int64)
 
+    def has(self, cell: str) -> bool:
+        return _identity(cell) in self._numbers
+
     def number(self, cell: str, place: str) -> int:
         if not cell.strip():
             return UNLABELLED

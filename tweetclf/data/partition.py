@@ -42,7 +42,13 @@ def partition(
     groups = duplicates if named is None else named
     pool, val, test = (np.flatnonzero(origins == name) for name in ("train", "val", "test"))
     if len(val) and split.folds > 1:
-        raise UserError("split.folds= makes its own validation rows. Leave it or data.val= out.")
+        raise UserError(
+            "split.folds= makes its own validation rows, and this data brings some. Leave it out."
+        )
+    if len(val) and named is not None and (len(test) or not split.test):
+        raise UserError(
+            "split.group= has no split to make, as this data brings its own. Leave it out."
+        )
 
     def take(name: str, share: float) -> Ints:
         held = pool[hold_out(targets[pool], groups[pool], share, split.seed)]
@@ -53,21 +59,25 @@ def partition(
             )
         return held
 
-    def without(held: Ints, what: str) -> Ints:
-        """Given files and named groups stay whole, so their copies in the pool give way."""
-        rest = np.setdiff1d(pool, held)
+    def without(rows: Ints, held: Ints, what: str, kind: str = "training") -> Ints:
+        """Given files and named groups stay whole, so their copies elsewhere give way."""
+        rest = np.setdiff1d(rows, held)
         copies = np.isin(duplicates[rest], duplicates[held])
         if copies.any():
-            log.info(f"Left out {copies.sum():,} training row(s) that copy a row of {what}")
+            log.info(f"Left out {copies.sum():,} {kind} row(s) that copy a row of {what}")
         return rest[~copies]
 
+    if len(val):
+        pool = without(pool, val, "the validation set")
+        if not len(val := without(val, test, "the test set", "validation")):
+            raise UserError("Every row of data.val= copies a test row. Give two different files.")
     # The test rows come first, so that they stay the same however the rest is split.
     val_share = split.val if len(test) else split.val / (1 - split.test)
     test = test if len(test) else take("test", split.test)
-    pool = without(test, "the test set")
+    pool = without(pool, test, "the test set")
     if split.folds == 1:
         val = val if len(val) else take("val", val_share)
-        return Partition([Fold(1, without(val, "the validation set"), val)], test)
+        return Partition([Fold(1, without(pool, val, "the validation set"), val)], test)
 
     if (count := len(np.unique(groups[pool]))) < split.folds:
         raise UserError(
@@ -76,4 +86,4 @@ def partition(
         )
     numbers = deal_folds(targets[pool], groups[pool], split.folds, split.seed)
     held = {number: pool[numbers == number] for number in range(1, split.folds + 1)}
-    return Partition([Fold(n, without(held[n], f"fold {n}"), held[n]) for n in held], test)
+    return Partition([Fold(n, without(pool, held[n], f"fold {n}"), held[n]) for n in held], test)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from tweetclf.data import columns
 from tweetclf.data.files import list_files, read_path
+from tweetclf.data.labels import Labels
 from tweetclf.data.named.catalogue import DataSet, open_data_set
 from tweetclf.data.reading import STANDARD_INPUT, Reader
 from tweetclf.errors import UserError, listing
@@ -42,6 +43,11 @@ class Source:
     encoding: str | None = None
     sep: str | None = None
     sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        for key in "path", "val", "test", "dir":
+            if getattr(self, key) == "":
+                raise UserError(f"data.{key}= is empty. Give it a path, or leave it out.")
 
     @property
     def title(self) -> str:
@@ -78,7 +84,7 @@ class Source:
             f"Columns: text={text}, label={found.label or '(none)'}, id={key or '(row number)'}"
         )
         tables |= {split: read_path(path, self._reader(found)) for split, path in paths.items()}
-        held = {s: _like(tables[s], found, s) for s in _HELD_OUT if s in tables}
+        held = {s: self._like(tables[s], table, found, s) for s in _HELD_OUT if s in tables}
         return found, {"train": table, **held}
 
     def read_unlabelled(self, trained: Columns) -> tuple[pd.DataFrame, str, str | None]:
@@ -130,17 +136,31 @@ class Source:
             log.info(str(error))
             return ""
 
+    def _like(
+        self, table: pd.DataFrame, training: pd.DataFrame, trained: Columns, split: str
+    ) -> pd.DataFrame:
+        """A held-out table, with its text, label and id under the training file's names."""
+        if set(table.columns) == set(training.columns) and trained.label:
+            text, key = trained.text, trained.id
+        else:
+            text, key = columns.find_text(table, trained.text), columns.find_id(table, trained.id)
+        check_lengths(table[text].str.len(), f"column {text} of data.{split}")
+        label = trained.label and _label_like(table.drop(columns=text), training[trained.label])
+        if not label and split == "val" and trained.label:
+            raise UserError(
+                f"data.val has no column {trained.label}, only {listing(table.columns)}. "
+                "Name its label column as the training file does."
+            )
+        log.info(f"Columns of data.{split}: text={text}, label={label or '(none)'}")
+        renamed = {trained.label: table[label] if label else "", trained.text: table[text]}
+        return table.assign(**renamed, **({trained.id: table[key]} if trained.id and key else {}))
 
-def _like(table: pd.DataFrame, trained: Columns, split: str) -> pd.DataFrame:
-    text, key = columns.find_text(table, trained.text), columns.find_id(table, trained.id)
-    check_lengths(table[text].str.len(), f"column {text} of data.{split}")
-    labels = columns.named(table.drop(columns=text), [trained.label, *columns.LABEL_NAMES])
-    if not labels and split == "val" and trained.label:
-        raise UserError(
-            f"data.val has no column {trained.label}, only {listing(table.columns)}. "
-            "Name its label column as the training file does."
-        )
-    table[trained.label], table[trained.text] = table[labels[0]] if labels else "", table[text]
-    if trained.id and key:
-        table[trained.id] = table[key]
-    return table
+
+def _label_like(table: pd.DataFrame, trained: pd.Series) -> str | None:
+    """The column of the same name, or else the only one that holds the same labels."""
+    if found := columns.named(table, [str(trained.name)]):
+        return found[0]
+    labels = Labels(trained.unique().tolist())
+    cells = {name: set(table[name].unique()) - {""} for name in table.columns}
+    found = [name for name in cells if len(cells[name]) > 1 and all(map(labels.has, cells[name]))]
+    return found[0] if len(found) == 1 else None

@@ -24,9 +24,12 @@ class Cleaner:
         self._steps = list(map(self._bind, self.steps))
 
     def __call__(self, texts: Iterable[str]) -> list[str]:
+        return list(self.lazily(texts))
+
+    def lazily(self, texts: Iterable[str]) -> Iterable[str]:
         for step in self._steps:
             texts = map(step, texts)
-        return list(texts)
+        return texts
 
     def _bind(self, name: str) -> Callable[[str], str]:
         if name not in STEPS:

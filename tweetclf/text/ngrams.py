@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from tweetclf.errors import UserError
 from tweetclf.ranges import Count
 from tweetclf.text.tokens import Tokens, encodable
 from tweetclf.text.words import WordSplitter
@@ -30,6 +31,9 @@ class Ngrams:
     def fit(
         cls, texts: list[str], words: Sizes, chars: Sizes, min_texts: Count, max_features: Count
     ) -> Self:
+        for key, (shortest, longest) in ("words", words), ("chars", chars):
+            if shortest > longest:
+                raise UserError(f"ngrams.{key} is backwards. Write [{longest},{shortest}].")
         seen = _growing(), _growing()
         kept = []
         for index, counts in zip(

@@ -7,8 +7,8 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 UNKNOWN = "[UNK]"
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{UNSPACED}]]"
 # Contractions split as in GloVe and fastText ("do n't", "it 's"). Each emoji, punctuation mark
 # and character of a script without spaces is a word.
 _WORD = rf"(?i:n't|'(?:s|re|ve|ll|d|m))\b|{_LETTER}+?(?=(?i:n't)\b)|{_LETTER}+|\S"

@@ -12,7 +12,7 @@ from pytorch_lightning.loggers import Logger
 from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
-from tweetclf.errors import UserError
+from tweetclf.errors import Diverged, UserError
 from tweetclf.models.base import Classifier
 from tweetclf.ranges import Count
 from tweetclf.runs.folder import Checkpoints
@@ -32,6 +32,7 @@ RESERVED = {
     "callbacks": "schedule.patience= and metric=",
     "default_root_dir": "out=",
     "enable_checkpointing": "out=",
+    "strategy": "trainer.gpus= and trainer.num_nodes=",
     "plugins": "trainer.precision=",
     "use_distributed_sampler": "trainer.gpus=",
 }
@@ -87,6 +88,12 @@ def fit(
         trainer.fit(model, datamodule=data, ckpt_path=last, weights_only=True)
     except SystemExit:  # Lightning's answer to Ctrl-C and SIGTERM; for the latter, a success.
         raise KeyboardInterrupt from None
+    except torch.multiprocessing.ProcessRaisedException as error:  # It holds only a traceback.
+        name, _, message = str(error).strip().rpartition("\n")[2].partition(": ")
+        ours = {f"{kind.__module__}.{kind.__name__}": kind for kind in (UserError, Diverged)}
+        if name in ours:
+            raise ours[name](message) from None
+        raise
     if not is_leader():
         return {}
 
@@ -116,11 +123,16 @@ def _trainer(options: dict[str, Any], **ours: Any) -> pl.Trainer:
         "num_sanity_val_steps": 0,
         "enable_model_summary": False,
         # A CPU repeats itself unasked, and is slower when asked.
-        "deterministic": options["accelerator"] != "cpu" and "warn",
+        "deterministic": {"cpu": False, "mps": "warn"}.get(options["accelerator"], True),
     }
     try:
-        return pl.Trainer(
+        trainer = pl.Trainer(
             **defaults | options, **ours, plugins=plugins, use_distributed_sampler=False
         )
-    except (MisconfigurationException, ValueError) as error:
-        raise UserError(f"Lightning refuses a trainer. setting: {error}") from None
+        if environment := getattr(trainer.strategy, "cluster_environment", None):
+            environment.validate_settings(trainer.num_devices, trainer.num_nodes)
+    except (MisconfigurationException, ValueError, RuntimeError) as error:
+        raise UserError(
+            f"Lightning refuses a trainer. setting (its `devices` is trainer.gpus=): {error}"
+        ) from None
+    return trainer

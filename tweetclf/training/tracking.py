@@ -74,7 +74,8 @@ class WandbTracker(Tracker):
                 group=sweep,
                 job_type=kind,
                 mode=cast(Any, self.mode),
-                config=config,
+                # An agent locks each key it sets, such as `model`, and all that is nested in it.
+                config=flatten(config) if os.environ.get("WANDB_SWEEP_ID") else config,
                 settings=settings,
             )
         except wandb.Error as error:

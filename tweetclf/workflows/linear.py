@@ -17,6 +17,7 @@ from tweetclf.models.linear import linear_graph
 from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.model_folder import Member
 from tweetclf.text.ngrams import Ngrams
+from tweetclf.training.cluster import is_leader
 from tweetclf.training.tracking import Tracker
 from tweetclf.workflows.job import Config, Problem, Reporter
 from tweetclf.workflows.settings import arguments, bind
@@ -49,7 +50,8 @@ class LinearJob:
             self.estimator.fit(self.ngrams.matrix(self.texts), self.targets)
         if any(each.category is ConvergenceWarning for each in caught):
             log.info("The solver stopped before it converged. Raise model.max_iter=.")
-        run.write_history(self.fold.number, [])
+        if is_leader():
+            run.write_history(self.fold.number, [])
         return {"device": "cpu"}
 
     def export(self, member: Member) -> None:

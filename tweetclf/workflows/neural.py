@@ -67,6 +67,8 @@ def _record(
 
 def _trainer_options(values: dict[str, Any], cpu_bf16: bool) -> dict[str, Any]:
     given = {key: value for key, value in values.items() if value != "auto"}
+    if given.get("strategy") in ("ddp", "ddp_spawn"):  # What several devices get in any case.
+        del given["strategy"]
     for key in given.keys() & RESERVED:
         raise UserError(f"trainer.{key} is set by tweetclf. Use {RESERVED[key]} instead.")
     if "max_epochs" in given:

@@ -9,6 +9,8 @@ import tweetclf
 from tweetclf.data.writing import check_output, make_way, write_table
 from tweetclf.errors import UserError
 from tweetclf.inference.predictor import Predictor
+from tweetclf.runs.folder import RunFolder
+from tweetclf.text.tokens import encodable
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,8 @@ class Output:
 
 
 def predict_text(run: str, text: str, output: Output) -> None:
-    write_predictions(tweetclf.load(run), {"text": [text]}, "text", None, output)
+    _protect(run, [], output.path)
+    write_predictions(tweetclf.load(run), {"text": encodable([text])}, "text", None, output)
 
 
 def predict_file(run: str, path: Path, output: Output, **reading: str | None) -> None:
@@ -36,14 +39,23 @@ def predict_file(run: str, path: Path, output: Output, **reading: str | None) ->
     from tweetclf.data.files import list_files
     from tweetclf.data.source import Columns, Source
 
-    inputs = filter(Path.exists, list_files(path))
-    if output.path and output.path.exists() and any(map(output.path.samefile, inputs)):
-        raise UserError(f"output={output.path} is the input file. Give output= another name.")
+    _protect(run, list_files(path), output.path)
     predictor = tweetclf.load(run)
     table, text, key = Source(str(path), **reading).read_unlabelled(Columns(**predictor.columns))
     write_predictions(predictor, table, text, key, output)
     if output.path:
         log.info(f"Wrote {len(table):,} rows to {output.path}")
+
+
+def _protect(run: str, inputs: list[Path], output: Path | None) -> None:
+    if output is None or not output.exists():
+        return
+    folder = RunFolder(Path(run).expanduser())
+    data = folder.read_config()["data"] if folder.is_started() else {}
+    trained_on = [Path(data[key]) for key in ("path", "val", "test") if data.get(key)]
+    for files, what in (inputs, "the input file"), (trained_on, "the run's own data"):
+        if any(file.exists() and output.samefile(file) for file in files):
+            raise UserError(f"output={output} is {what}. Give output= another name.")
 
 
 def write_predictions(

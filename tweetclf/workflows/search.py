@@ -20,6 +20,7 @@ from tweetclf.ranges import Count, Whole
 from tweetclf.runs.folder import is_empty, locked
 from tweetclf.runs.search_folder import SearchFolder
 from tweetclf.tasks.single_label import METRICS
+from tweetclf.training.cluster import launched_outside
 from tweetclf.workflows.job import Config, load_problem
 from tweetclf.workflows.resuming import check_same
 from tweetclf.workflows.settings import check
@@ -37,6 +38,8 @@ def search(config: Config, fixed: Collection[str], start_worker: Callable[[], No
     trials = check("search.trials", config["search"]["trials"], Count)
     workers = check("search.workers", config["search"]["workers"], Count)
     check("seed", config["seed"], Whole)
+    if launched_outside() or config.get("trainer", {}).get("num_nodes", 1) != 1:
+        raise UserError("A search runs on one machine, from one command. Use search.workers=.")
     space = read_space(config, fixed)
     folder = SearchFolder(Path(config["out"]))
     if not (is_empty(folder.path) or (config["resume"] and folder.storage.exists())):

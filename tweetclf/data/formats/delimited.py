@@ -9,7 +9,7 @@ import clevercsv
 from tweetclf.data.columns import TEXT_NAMES, plain
 from tweetclf.data.formats.decoding import Text
 from tweetclf.data.formats.grid import Grid
-from tweetclf.data.formats.layout import Row, arrange, known_names, names_columns
+from tweetclf.data.formats.layout import Row, arrange, named_header
 from tweetclf.data.spreadsheet import unguard
 from tweetclf.errors import UserError
 
@@ -65,10 +65,14 @@ def _detect(text: Text, names: Collection[str], is_csv: bool) -> str:
     sep = found.delimiter if found and found.delimiter else ","
     whole = sample.replace("\r", "\n").split("\n")[: -1 if len(sample) == _SAMPLE else None]
     lines = [line.split(sep) for line in whole if line.strip()] or [[""]]
-    if any(len(cells) > 1 and names_columns(cells, known_names(names)) for cells in lines[:20]):
-        return sep
-    if len(lines[0]) == 1 and plain(lines[0][0]) in TEXT_NAMES:
+    if (
+        len(lines[0]) == 1
+        and plain(lines[0][0]) in TEXT_NAMES
+        and named_header(lines[1:], names) is None
+    ):
         return _NONE  # The header says that there is one column.
+    if (header := named_header(lines, names)) is not None and len(lines[header]) > 1:
+        return sep
     return sep if is_csv or _has_columns(lines, sep) else _NONE
 
 

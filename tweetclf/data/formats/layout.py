@@ -9,6 +9,7 @@ from tweetclf.data.columns import ID_NAMES, LABEL_NAMES, TEXT_NAMES, plain
 from tweetclf.data.formats.grid import Grid
 from tweetclf.errors import UserError
 
+_SURE_NAMES = ("text", "tweet", "tweettext", "fulltext", "label")
 _TITLE_ROWS = 20
 _SAMPLE_ROWS = 1000
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
@@ -19,16 +20,27 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def known_names(names: Collection[str]) -> set[str]:
-    """The usual column names, and those that the user gave, unless they are positions."""
-    given = {plain(name) for name in names if not name.isdecimal()}
-    return {*TEXT_NAMES, *LABEL_NAMES, *ID_NAMES, *given} - {""}
+def named_header(rows: list[list[str]], names: Collection[str]) -> int | None:
+    """Which of the first rows is a header that can be told by its names.
 
-
-def names_columns(cells: list[str], known: set[str]) -> bool:
-    """One known name could be chance, such as the label "comment", unless the rest fit too."""
-    count = sum(plain(cell) in known for cell in cells)
-    return count > 1 or (count == 1 and not any(map(_is_value, cells)))
+    `names` are those that the user gave or the training file had.
+    """
+    sure = {*_SURE_NAMES, *(plain(name) for name in names if not name.isdecimal())} - {""}
+    known = {*sure, *TEXT_NAMES, *LABEL_NAMES, *ID_NAMES}
+    width = _usual_width(rows)
+    full_rows_above = 0
+    for position, cells in enumerate(rows[:_TITLE_ROWS]):
+        found = [name for name in map(plain, cells) if name in known]
+        if _filled(cells) >= min(width, 2):
+            # A word such as "message" is also a tweet or a label, so alone it proves little.
+            may_be_alone = not full_rows_above and not _is_data(cells, rows)
+            is_sure = bool(sure & set(found)) and not (full_rows_above and width > 1)
+            if len(found) > 1 or is_sure or (found and may_be_alone):
+                return position
+        # Known names are not looked for far inside the data.
+        if (full_rows_above := full_rows_above + (_filled(cells) >= width)) > 3:
+            break
+    return None
 
 
 def arrange(everything: list[Row], names: Collection[str]) -> Grid:
@@ -37,7 +49,7 @@ def arrange(everything: list[Row], names: Collection[str]) -> Grid:
     rows = [row for row in everything if any(map(str.strip, row.cells)) or row.cells == kept]
     if not rows:
         raise UserError("every row is empty. Give a file with a column of texts.")
-    start = _header_position(rows, known_names(names))
+    start = _header_position([row.cells for row in rows[:_SAMPLE_ROWS]], names)
     body = _rectangle(rows[start or 0 :])
     if start is None:
         header, data = [str(n + 1) for n in range(len(body[0]))], body
@@ -53,36 +65,32 @@ def arrange(everything: list[Row], names: Collection[str]) -> Grid:
     return Grid(header, data, [note for note, applies in notes.items() if applies])
 
 
-def _header_position(rows: list[Row], known: set[str]) -> int | None:
-    """Titles above the header fill fewer cells than the table does."""
-    sample = [row.cells for row in rows[:_SAMPLE_ROWS]]
-    filled = [sum(bool(cell.strip()) for cell in cells) for cells in sample]
-    counts = Counter(filled)
-    usual = max(counts, key=lambda count: (counts[count], count))
-    top = [n for n in range(min(len(sample), _TITLE_ROWS)) if filled[n] >= min(usual, 2)]
-    full = [n for n in top if filled[n] >= usual]
-    # Known names are not looked for far inside the data.
-    for n in (n for n in top if sum(other < n for other in full) <= 3):
-        if names_columns(sample[n], known) and not (usual > 1 and _recurs(sample[n], sample)):
-            return n
-    if usual < 2 or not full:
-        return None
-    first = sample[full[0]]
-    return None if any(map(_is_value, first)) or _recurs(first, sample) else full[0]
+def _header_position(rows: list[list[str]], names: Collection[str]) -> int | None:
+    if (position := named_header(rows, names)) is not None:
+        return position
+    # Otherwise it is the first row that fills as many cells as most do, unless that is data.
+    width = _usual_width(rows)
+    position = next(n for n, cells in enumerate(rows) if _filled(cells) >= width)
+    return None if width < 2 or _is_data(rows[position], rows) else position
 
 
-def _is_value(cell: str) -> bool:
-    return len(cell.split()) > 4 or bool(_NUMBER.fullmatch(cell.strip()))
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
-def _recurs(row: list[str], sample: list[list[str]]) -> bool:
-    """A label comes again in its column, as a column's name does not."""
-    names = {*TEXT_NAMES[:4], *LABEL_NAMES, *ID_NAMES}
-    return not any(plain(cell) in names for cell in row) and any(
-        cell == other and cell.strip()
-        for cells in sample
-        if cells != row
-        for cell, other in zip(row, cells, strict=False)
+def _usual_width(rows: list[list[str]]) -> int:
+    counts = Counter(map(_filled, rows))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _is_data(row: list[str], rows: list[list[str]]) -> bool:
+    """A column's name is no number and no sentence, and does not come again below."""
+    others = [cells for cells in rows if cells != row]
+    return any(
+        _NUMBER.fullmatch(cell.strip())
+        or len(cell.split()) > (2 if cell.islower() else 4)
+        or (len(row) > 1 and cell.strip() and any(cells[n : n + 1] == [cell] for cells in others))
+        for n, cell in enumerate(row)
     )
 
 

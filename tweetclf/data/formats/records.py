@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tweetclf.data.columns import TEXT_NAMES, plain
 from tweetclf.data.formats.decoding import Text
 from tweetclf.data.formats.grid import Grid, as_text
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, listing
 
 _ARCHIVE_PREFIX = re.compile(r"(\s*window\.YTD\.[\w.]+\s*=)?")
 _SPACE = re.compile(r"\s*")
 _LISTS = ("data", "statuses", "tweets", "results")
 _PAGE_KEYS = {"meta", "includes", "errors", "matching_rules", "search_metadata", "__twarc"}
 # The API cuts `text` short, and puts the whole of a long tweet in one of these.
-_WHOLE_TEXTS = ("note_tweet.text", "extended_tweet.full_text", "full_text")
+_WHOLE_TEXTS = ("note_tweet.text", "extended_tweet.full_text")
 
 
 def read_records(text: Text) -> Grid:
@@ -51,18 +52,46 @@ def _table(value: Any) -> list[Any] | None:
     """The records of a document that is laid out by column, or by row under keys."""
     if not isinstance(value, dict) or not value:
         return None
-    if {"columns", "data"} <= value.keys():
-        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    if isinstance(names := value.get("columns"), list) and isinstance(value.get("data"), list):
+        rows = value["data"]
+        if any(isinstance(row, list) and len(row) != len(names) for row in rows):
+            raise UserError(f"not every row has its {len(names)} columns. Export it again.")
+        return [
+            dict(zip(names, row, strict=True)) if isinstance(row, list) else row for row in rows
+        ]
+    if _page(value) is not None:
+        return None
     parts = list(value.values())
-    if value.keys() & _LISTS and (len(parts) == 1 or value.keys() & _PAGE_KEYS):
+    if all(isinstance(part, list) for part in parts):
+        if any(isinstance(item, dict) for part in parts for item in part[:1]) and not _is_tweet(
+            value
+        ):
+            if len(parts) > 1:
+                raise UserError(f"it holds the lists {listing(value)}. Save each as its own file.")
+            return list(parts[0])
+        if len(set(map(len, parts))) == 1:
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if not all(isinstance(part, dict) for part in parts) or value.keys() & {"data", *_PAGE_KEYS}:
         return None
-    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+    if list(value) == ["tweet"] and _is_tweet(parts[0]):
         return None
-    if all(map(str.isdecimal, value)):
+    if _is_tweet(parts[0]) or all(map(str.isdecimal, value)):
         return [{"id": key} | part for key, part in value.items()]
-    return [{column: value[column][key] for column in value} for key in parts[0]]
+    keys = dict.fromkeys(key for part in parts for key in part)
+    return [{column: value[column].get(key) for column in value} for key in keys]
+
+
+def _is_tweet(record: dict[str, Any]) -> bool:
+    return any(plain(key) in TEXT_NAMES for key in record.keys() - _LISTS)
+
+
+def _page(value: dict[str, Any]) -> list[Any] | None:
+    """The tweets in an answer of the API. A tweet's own field of such a name is no page."""
+    for key in () if _is_tweet(value) else _LISTS:
+        if isinstance(items := value.get(key), list):
+            holds_records = bool(items) and isinstance(items[0], dict)
+            return items if holds_records or value.keys() <= {key, *_PAGE_KEYS} else None
+    return None
 
 
 def _records(value: Any) -> Iterator[Any]:
@@ -71,10 +100,10 @@ def _records(value: Any) -> Iterator[Any]:
             yield from _records(item) if isinstance(item, dict) else [item]
     elif not isinstance(value, dict):
         yield value
-    elif lists := [value[key] for key in _LISTS if isinstance(value.get(key), list)]:
-        yield from _records(lists[0])
+    elif (page := _page(value)) is not None:
+        yield from _records(page)
     elif len(own := value.keys() - _PAGE_KEYS) == 1 and isinstance(inner := value[min(own)], dict):
-        yield inner  # A wrapper, such as an archive's {"tweet": ...}.
+        yield inner  # A wrapper, such as an archive's {"tweet": ...} or a stream's {"data": ...}.
     elif own or not value:  # The last page of a search may hold no tweet.
         yield value
 
@@ -92,6 +121,10 @@ def _flatten(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _tweet(record: dict[str, Any]) -> dict[str, Any]:
     if whole := next(filter(None, map(record.get, _WHOLE_TEXTS)), None):
         record["text"] = whole
+    elif (
+        "full_text" in record
+    ):  # A file may mix tweets that have one with those that have the other.
+        record.setdefault("text", record["full_text"])
     if record.get("id_str"):  # JavaScript tools round the numeric id.
         record["id"] = record["id_str"]
     return record

@@ -56,7 +56,9 @@ class Repository:
                 content = response.read()
         except (OSError, HTTPException) as error:
             raise UserError(f"Could not download {url} ({error}). {remedy}") from None
-        if checksums().get(path) not in (None, hashlib.sha256(content).hexdigest()):
+        if path not in checksums():
+            log.info("This file is pinned by its commit alone: no checksum is on record")
+        elif checksums()[path] != hashlib.sha256(content).hexdigest():
             raise UserError(f"{url} does not have the expected checksum. {remedy}")
         with staged(file) as draft:
             draft.write_bytes(content)

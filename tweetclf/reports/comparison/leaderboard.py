@@ -61,7 +61,7 @@ class Leaderboard:
         parts: list[Any] = [
             f"{metrics['val']['rows']:,} validation rows" + f" in {folds} folds" * (folds > 1),
             "test" in metrics and f"{metrics['test']['rows']:,} test rows",
-            split["group"] and f"split by {split['group']}",
+            split["group"] and f"validation by {split['group']}",
             split["duplicates"] == "ignore" and "duplicates on both sides",
             f"split seed {split['seed']}",
         ]
@@ -72,14 +72,17 @@ class Leaderboard:
         """What the validation rows chose, which makes their scores lean to the good side."""
         chosen = choices_made([run.metrics["val"] for run in self.runs])
         chosen += ["the ranking"] * (len(self.entries) > 1)
-        if not chosen:
-            return "The validation rows chose nothing."
         lean = "low" if METRICS[self.metric] < 0 else "high"
-        what = in_words(chosen)
-        caveat = f"The validation rows also chose {what}, so their scores lean {lean}."
-        return caveat + " The test rows chose nothing, and give the verdicts." * (
-            self.tested_on == "test"
-        )
+        notes = ["The validation rows chose nothing."]
+        if chosen:
+            notes = [
+                f"The validation rows also chose {in_words(chosen)}, so their scores lean {lean}."
+            ]
+        if self.tested_on == "test":
+            notes.append("The test rows chose nothing, and give the verdicts.")
+        if group := self.runs[0].config["split"]["group"]:
+            notes.append(f"The intervals hold for these values of {group}; others may differ more.")
+        return " ".join(notes)
 
     @property
     def sentence(self) -> str:
