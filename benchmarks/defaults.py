@@ -13,12 +13,14 @@ MODELS = {
     "lstm": "model=lstm split.seed=10,11",
     "encoder": "model=bert model.name=sentence-transformers/all-MiniLM-L6-v2 split.seed=10",
 }
-ALTERNATIVES = ["vectors.frozen=true", "schedule.steps=400", "model.spatial_dropout=0"]
+ALTERNATIVES = ["vectors.frozen=true", "schedule.steps=400"]
 FILES = [KAGGLE, emotion()]
 
 
 def scores(name: str, model: str, setting: str) -> str:
     """The mean macro F1 on each file. Finished runs are not repeated."""
+    if (name, setting) == ("encoder", "cleaning=tweet_lower"):
+        setting = "cleaning=tweet"  # Its tokenizer lowers the case in any event.
     out = OUT / "defaults" / name / setting.replace("=", "-")
     files = f"data.path={','.join(map(str, FILES))}"
     common = [files, GLOVE, "split.val=0.3", "logger=none", "hydra/launcher=joblib", "resume=true"]
