@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -59,7 +60,8 @@ def sync_command(sweep: Path) -> str:
 def command(program: str, name: str, *arguments: str) -> str:
     """A command in the form in which `program` was called, so that it works as printed."""
     if Path(program).name != "train.py":
-        return quoted("tweetclf", name, *arguments)
+        off_path = Path(program).stem == "tweetclf" and not shutil.which("tweetclf")
+        return quoted(program if off_path else "tweetclf", name, *arguments)
     python = Path(sys.executable)
     if python.is_relative_to(Path.cwd()):
         python = python.relative_to(Path.cwd())

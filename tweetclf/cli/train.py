@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 import hydra
 from hydra.errors import HydraException
@@ -18,6 +17,7 @@ from tweetclf.cli.config import CONF, choices
 from tweetclf.cli.job import JobFailed, RunFailed, run_job
 from tweetclf.cli.overrides import check_choices, quote, translate, unquote
 from tweetclf.errors import UserError
+from tweetclf.runs.folder import is_empty, new_path
 from tweetclf.training.cluster import is_leader
 
 # Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
@@ -50,9 +50,6 @@ def usage() -> str:
 
 
 def run(arguments: list[str]) -> None:
-    from tweetclf.runs.finding import walk
-    from tweetclf.runs.folder import new_path
-
     program, sweep = sys.argv[0], bool({"-m", "--multirun"} & set(arguments))
     flags = [each for each in arguments if not re.match(r"~|[^-].*=", each)]
     if flags and not flags[0].startswith("-"):
@@ -90,15 +87,13 @@ def run(arguments: list[str]) -> None:
         line = closing.command(program, "train", *again, "resume=true")
         raise KeyboardInterrupt(f"To go on: {line}") from None
     several = sweep or given.get("search.trials", "0") != "0"
-    if several and is_leader() and out.is_dir() and any(map(_is_ranked, walk(out))):
+    if several and is_leader() and out.is_dir():
         _conclude(out, program)
     if failed:
         raise UserError("Not every job of the sweep finished. Their errors are above.")
 
 
 def _check_sweep_folder(folder: Path, resume: bool) -> None:
-    from tweetclf.runs.folder import is_empty
-
     if not is_empty(folder) and not (resume and (folder / _SWEEP_FILE).exists()):
         raise UserError(
             f"out={folder} is already in use. Give a new folder, or add resume=true to go on with "
@@ -128,14 +123,14 @@ def _launch(overrides: list[str], flags: list[str], program: str) -> bool:
     return False
 
 
-def _is_ranked(folder: Any) -> bool:
-    return hasattr(folder, "model") and folder.model.exists() and "val" in folder.read_metrics()
-
-
 def _conclude(folder: Path, program: str) -> None:
+    from tweetclf.workflows.compare import NothingToRank
     from tweetclf.workflows.sweep import conclude
 
-    comparison, wandb_folder = conclude(folder)
+    try:
+        comparison, wandb_folder = conclude(folder)
+    except NothingToRank:  # Every job failed, or had no validation rows; each has said so.
+        return
     best = comparison.boards[0].runs[0].folder.path
     lines = [("Predict", closing.predict_command(program, best))]
     if wandb_folder:

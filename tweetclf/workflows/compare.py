@@ -16,6 +16,10 @@ _DOCUMENTS = {".md": tables.as_markdown, ".tex": tables.as_latex}
 _ENDINGS = (".html", ".csv", *_DOCUMENTS)
 
 
+class NothingToRank(UserError):
+    """No run is finished, whole and validated."""
+
+
 @dataclass(frozen=True)
 class Comparison:
     boards: list[Leaderboard]
@@ -35,7 +39,7 @@ def compare(paths: list[Path], metric: str | None, outputs: list[Path]) -> Compa
     found = find_results(paths)
     if not found.cohorts:
         reasons = listing(f"{name}: {reason}" for name, reason in found.left_out.items())
-        raise UserError(
+        raise NothingToRank(
             f"{listing(paths)} holds no run that can be ranked{f' ({reasons})' * bool(reasons)}. "
             "Name a folder of finished runs."
         )

@@ -28,11 +28,9 @@ log = logging.getLogger(__name__)
 class LinearJob:
     def __init__(self, config: Config, problem: Problem, fold: Fold) -> None:
         self.estimator = bind("model", config["model"])()
-        try:
+        try:  # scikit-learn checks its settings only when it fits.
             with warnings.catch_warnings(action="ignore"):
-                clone(self.estimator).fit(
-                    np.eye(20), np.arange(20) % 2
-                )  # Settings are checked in fit.
+                clone(self.estimator).fit(np.eye(20), np.arange(20) % 2)
         except ValueError as error:
             raise UserError(f"scikit-learn refuses a model. setting: {error}") from None
         self.task, self.fold = problem.task, fold

@@ -52,33 +52,42 @@ def _table(value: Any) -> list[Any] | None:
     """The records of a document that is laid out by column, or by row under keys."""
     if not isinstance(value, dict) or not value:
         return None
-    if isinstance(names := value.get("columns"), list) and isinstance(value.get("data"), list):
-        rows = value["data"]
-        if any(isinstance(row, list) and len(row) != len(names) for row in rows):
-            raise UserError(f"not every row has its {len(names)} columns. Export it again.")
-        return [
-            dict(zip(names, row, strict=True)) if isinstance(row, list) else row for row in rows
-        ]
-    if _page(value) is not None:
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [_named(value["columns"], row) for row in value["data"]]
+    if _page(value) is None and all(isinstance(part, list) for part in value.values()):
+        return _from_lists(value)
+    is_wrapper = value.keys() & {"data", *_PAGE_KEYS} or list(value) == ["tweet"]
+    if not is_wrapper and all(isinstance(part, dict) for part in value.values()):
+        return _from_mappings(value)
+    return None
+
+
+def _named(columns: list[Any], row: Any) -> Any:
+    if not isinstance(row, list):
+        return row
+    if len(row) != len(columns):
+        raise UserError(f"a row has {len(row)} cells for {len(columns)} columns. Export it again.")
+    return dict(zip(columns, row, strict=True))
+
+
+def _from_lists(lists: dict[str, list[Any]]) -> list[Any] | None:
+    """Each list is a column, unless it is a list of records."""
+    first, *others = lists.values()
+    if first and isinstance(first[0], dict) and not _is_tweet(lists):
+        if others:
+            raise UserError(f"it holds the lists {listing(lists)}. Save each as its own file.")
+        return first
+    if any(len(other) != len(first) for other in others):
         return None
-    parts = list(value.values())
-    if all(isinstance(part, list) for part in parts):
-        if any(isinstance(item, dict) for part in parts for item in part[:1]) and not _is_tweet(
-            value
-        ):
-            if len(parts) > 1:
-                raise UserError(f"it holds the lists {listing(value)}. Save each as its own file.")
-            return list(parts[0])
-        if len(set(map(len, parts))) == 1:
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if not all(isinstance(part, dict) for part in parts) or value.keys() & {"data", *_PAGE_KEYS}:
-        return None
-    if list(value) == ["tweet"] and _is_tweet(parts[0]):
-        return None
-    if _is_tweet(parts[0]) or all(map(str.isdecimal, value)):
-        return [{"id": key} | part for key, part in value.items()]
-    keys = dict.fromkeys(key for part in parts for key in part)
-    return [{column: value[column].get(key) for column in value} for key in keys]
+    return [_named(list(lists), list(row)) for row in zip(first, *others, strict=True)]
+
+
+def _from_mappings(parts: dict[str, dict[str, Any]]) -> list[Any]:
+    """Each mapping is a row under its id, or a column under its name."""
+    if any(map(_is_tweet, parts.values())) or all(map(str.isdecimal, parts)):
+        return [{"id": key} | part for key, part in parts.items()]
+    rows = dict.fromkeys(row for part in parts.values() for row in part)
+    return [{column: parts[column].get(row) for column in parts} for row in rows]
 
 
 def _is_tweet(record: dict[str, Any]) -> bool:
@@ -121,9 +130,7 @@ def _flatten(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _tweet(record: dict[str, Any]) -> dict[str, Any]:
     if whole := next(filter(None, map(record.get, _WHOLE_TEXTS)), None):
         record["text"] = whole
-    elif (
-        "full_text" in record
-    ):  # A file may mix tweets that have one with those that have the other.
+    elif "full_text" in record:  # A file may mix tweets of both kinds.
         record.setdefault("text", record["full_text"])
     if record.get("id_str"):  # JavaScript tools round the numeric id.
         record["id"] = record["id_str"]
