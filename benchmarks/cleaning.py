@@ -3,7 +3,8 @@
 import re
 import string
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from functools import partial
 from statistics import median
 
 import pandas as pd
@@ -12,7 +13,6 @@ from shared import DATA, KAGGLE, print_table
 
 import tweetclf
 from tweetclf.cli.composing import compose
-from tweetclf.cli.config import choices
 from tweetclf.text.lists import NLTK_ENGLISH
 from tweetclf.workflows.job import load_cleaner
 
@@ -29,13 +29,20 @@ def with_pandas(texts: pd.Series) -> pd.Series:
     return texts.str.replace(r"\s+", " ", regex=True).str.strip()
 
 
-def speed(clean: Callable, texts: list[str] | pd.Series) -> str:
-    seconds = []
-    for _ in range(5):
-        started = time.perf_counter()
-        clean(texts)
-        seconds.append(time.perf_counter() - started)
-    return f"{round(len(texts) / median(seconds), -3):,.0f}"
+def speeds(texts: pd.Series) -> dict[str, str]:
+    """Texts per second. The contenders take turns, so that they meet the same noise."""
+    contenders = {"texthero, in pandas": partial(with_pandas, texts)}
+    for preset in "tweet", "tweet_lower", "texthero", "stemmed", "expanded":
+        clean = load_cleaner(compose([f"cleaning={preset}"]))
+        contenders[preset] = partial(clean, texts.tolist())
+    seconds = defaultdict(list)
+    for turn in range(9):
+        for name, run in contenders.items():
+            if turn < 3 or seconds[name][-1] < 0.2:
+                started = time.perf_counter()
+                run()
+                seconds[name].append(time.perf_counter() - started)
+    return {name: f"{round(len(texts) / median(seconds[name]), -3):,.0f}" for name in contenders}
 
 
 if __name__ == "__main__":
@@ -44,11 +51,6 @@ if __name__ == "__main__":
         "CrisisLexT6": tweetclf.read(DATA / "crisislex" / "CrisisLexT6")["tweet"],
         "Turkish reviews": tweetclf.read(DATA / "wild" / "e-ticaret_urun_yorumlari.csv")["Metin"],
     }
-    rows = []
-    for preset in [name for name in choices("cleaning") if name != "none"]:
-        clean = load_cleaner(compose([f"cleaning={preset}"]))
-        rows.append({"texts/s": preset} | {n: speed(clean, files[n].tolist()) for n in files})
-    rows.append(
-        {"texts/s": "texthero in pandas"} | {n: speed(with_pandas, files[n]) for n in files}
-    )
-    print_table(rows)
+    columns = {name: speeds(texts.head(10_000)) for name, texts in files.items()}
+    rows = pd.DataFrame(columns).rename_axis("texts/s").reset_index()
+    print_table(rows.to_dict("records"))

@@ -28,6 +28,13 @@ class Classifier(pl.LightningModule):
         self.save_hyperparameters(logger=False)
         self.lr, self.weight_decay, self.warmup, self.decay = lr, weight_decay, warmup, decay
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Lightning sets this around each of its hooks, and torch's checks add up in a quick step.
+        if name == "_current_fx_name":
+            self.__dict__[name] = value
+        else:
+            super().__setattr__(name, value)
+
     def training_step(self, batch: Batch, _index: int) -> Tensor:
         return F.cross_entropy(self(batch.ids, batch.mask), batch.targets)
 

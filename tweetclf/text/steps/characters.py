@@ -9,14 +9,16 @@ import regex
 
 from tweetclf.text.lists import EMOTICONS
 
-_NUMBER = re.compile(r"\b\d+\b")
+# Opening with the digit, and not with \b, lets the search skip ahead.
+_NUMBER = re.compile(r"\d(?<!\w\d)\d*+\b")
+_ASCII_NUMBER = re.compile(_NUMBER.pattern.replace(r"\d", "[0-9]"))
 _WHOLE_NUMBER = re.compile(r"\b\d++(?:[.,:]\d++)*+\b")
 _ASCII_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * 32)
 _PUNCTUATION = regex.compile(r"(?!(?<=\p{L})['’]\p{L})[\p{P}$+<=>^`|~]")
 _NO_LETTER = regex.compile(r"(?:[^\p{L}\p{M}]\p{M}*+)++")
 # In other scripts, marks are vowels or make another letter.
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_BEYOND_ASCII = re.compile(r"([^\x00-\x7f])")
 _PLAIN = dict(zip("‘’“”–—", "''\"\"--", strict=True)) | {"…": "...", "\u200b": "", "\ufeff": ""}
 _TYPOGRAPHY = re.compile(f"[{''.join(_PLAIN)}]")
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
@@ -70,7 +72,7 @@ def name_emoticons(text: str) -> str:
 
 
 def drop_numbers(text: str) -> str:
-    return _NUMBER.sub(" ", text)
+    return (_ASCII_NUMBER if text.isascii() else _NUMBER).sub(" ", text)
 
 
 def mask_numbers(text: str) -> str:
@@ -106,7 +108,9 @@ def strip_accents(text: str) -> str:
 def transliterate(text: str) -> str:
     if text.isascii():
         return text
-    return _BEYOND_ASCII.sub(lambda match: _in_ascii(match[0]), text)
+    parts = _BEYOND_ASCII.split(text)
+    parts[1::2] = map(_in_ascii, parts[1::2])
+    return "".join(parts)
 
 
 def shorten_stretched(text: str) -> str:
