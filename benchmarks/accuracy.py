@@ -17,7 +17,7 @@ ROWS = {
     "textcnn-encoder": (["model=textcnn", "vectors=encoder"], 3),
     "lstm-encoder": (["model=lstm", "vectors=encoder"], 3),
     "textcnn-corpus": (["model=textcnn", "vectors=corpus"], 3),
-    "bert": (["model=bert"], 1),
+    "bert": (["model=bert"], 2),
 }
 SPLITS = {
     "random": "split.duplicates=ignore",
