@@ -123,6 +123,7 @@ def test_two_likely_label_columns_are_listed(file, one, other):
     ("cells", "names", "targets"),
     [
         (["Yes", "yes ", "YES", "no", "Yes", ""], ["no", "Yes"], [1, 1, 1, 0, 1, -1]),
+        (["yes", "yes.", "ｙｅｓ", "no"], ["no", "yes"], [1, 1, 1, 0]),
         (["1.0", "1", "0.0"], [0, 1], [1, 1, 0]),
         (["1", "-1", "0"], [-1, 0, 1], [2, 0, 1]),
         (["10", "2", "4"], [2, 4, 10], [2, 0, 1]),

@@ -56,5 +56,5 @@ def is_id_like(classes: int, rows: int) -> bool:
 
 
 def _identity(cell: str) -> Decimal | str:
-    cell = " ".join(unicodedata.normalize("NFC", cell).split())
-    return Decimal(cell) if _NUMBER.fullmatch(cell) else cell.casefold()
+    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
+    return Decimal(cell) if _NUMBER.fullmatch(cell) else cell.casefold().removesuffix(".")
