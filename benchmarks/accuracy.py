@@ -1,65 +1,68 @@
-"""Validation scores and whole-command times on Kaggle's disaster tweets."""
+"""Each task's score with default settings. Name rows to run only those; finished runs are kept."""
 
-import shutil
 import sys
 from statistics import fmean
 
-from shared import GLOVE, KAGGLE, OUT, print_table, timed
+from shared import DATA, GLOVE, KAGGLE, OUT, print_table, trained
 
 from tweetclf.runs.folder import RunFolder
 
-FOLDER = OUT / "accuracy"
-# Each row's settings, and how many splits it is run on.
+FOLDER = OUT / "tasks"
+SEMEVAL = DATA / "wild" / "2018-E-c-En"
+
+NAMED = f"data.dir={DATA}"
+SPAN = ["task=span", f"data.path={DATA}/sentiment-extraction/train.csv"]
+EMOTION = ["data=tweeteval", "data.task=emotion", NAMED]
+OFFENSIVE = ["data=tweeteval", "data.task=offensive", NAMED]
+MULTILABEL = ["task=multilabel", f"data.path={SEMEVAL}-train.txt", f"data.test={SEMEVAL}-dev.txt"]
+# The held-out crisis must choose nothing, so there is no calibration, and only one epoch.
+CRISES = ["data=crisislex", NAMED, "split.group=event", "split.folds=6", "decision.calibrate=false"]
+
+ROBERTA, MINILM = {"roberta": ["model=roberta"]}, {"minilm": ["model=minilm"]}
+WORD_MODELS = {name: [f"model={name}", GLOVE] for name in ("textcnn", "lstm", "gru")}
+WORD_MODELS |= {"lstm-encoder": ["model=lstm", "vectors=encoder"]}
+ONE_EPOCH = {"textcnn": ["model=textcnn", GLOVE, "trainer.max_epochs=1"]}
+
+# The data, the split and metric to report, and the candidates, of which validation rows choose one.
 ROWS = {
-    "tfidf": (["model=tfidf"], 3),
-    "textcnn-glove": (["model=textcnn", GLOVE], 3),
-    "lstm-glove": (["model=lstm", GLOVE], 3),
-    "textcnn-encoder": (["model=textcnn", "vectors=encoder"], 3),
-    "lstm-encoder": (["model=lstm", "vectors=encoder"], 3),
-    "textcnn-corpus": (["model=textcnn", "vectors=corpus"], 3),
-    "bert": (["model=bert"], 2),
+    "disaster-minilm": ([f"data.path={KAGGLE}", "split.folds=5"], "val", "accuracy", MINILM),
+    "disaster-roberta": ([f"data.path={KAGGLE}"], "val", "accuracy", ROBERTA),
+    "span-minilm": (SPAN, "val", "jaccard", MINILM),
+    "span-roberta": (SPAN, "val", "jaccard", ROBERTA),
+    "emotion-roberta": (EMOTION, "test", "macro_f1", ROBERTA),
+    "emotion-words": (EMOTION, "test", "macro_f1", WORD_MODELS),
+    "offensive-roberta": (OFFENSIVE, "test", "macro_f1", ROBERTA),
+    "offensive-words": (OFFENSIVE, "test", "macro_f1", WORD_MODELS),
+    "semeval-minilm": (MULTILABEL, "test", "jaccard", MINILM),
+    "crises-tfidf": (CRISES, "val", "accuracy", {"tfidf": ["model=tfidf"]}),
+    "crises-textcnn": (CRISES, "val", "accuracy", ONE_EPOCH),
 }
-SPLITS = {
-    "random": "split.duplicates=ignore",
-    "duplicates together": "split.duplicates=together",
-    "keywords together": "split.group=keyword",
-}
 
 
-def train(name: str, *settings: str) -> tuple[dict, float]:
-    shutil.rmtree(FOLDER / name, ignore_errors=True)
-    seconds, _ = timed("train", f"data.path={KAGGLE}", *settings, f"out={FOLDER / name}")
-    return RunFolder(FOLDER / name).read_metrics(), seconds
-
-
-def model_row(name: str) -> dict[str, object]:
-    settings, splits = ROWS[name]
-    runs = [train(f"split{n}/{name}", *settings, f"split.seed={n}") for n in range(splits)]
-    accuracies = [metrics["val"]["accuracy"] for metrics, _ in runs]
+def row(name: str) -> dict[str, object]:
+    data, split, metric, candidates = ROWS[name]
+    runs = {each: trained(FOLDER / name / each, *data, *own) for each, own in candidates.items()}
+    best = max(runs, key=lambda each: runs[each]["val"][runs[each]["metric"]])
+    scores = runs[best][split]
     return {
-        "model": name,
-        "accuracy": f"{fmean(accuracies):.3f}",
-        "by split": ", ".join(f"{accuracy:.3f}" for accuracy in accuracies),
-        "macro F1": f"{fmean(metrics['val']['macro_f1'] for metrics, _ in runs):.3f}",
-        "seconds": f"{fmean(seconds for _, seconds in runs):.0f}",
-        "MB": f"{runs[0][0]['model_bytes'] / 1e6:.0f}",
+        "row": name,
+        "model": best,
+        "measure": f"{split} {metric} on {scores['rows']:,} rows",
+        "score": f"{scores[metric]:.3f}",
+        "baseline": f"{scores['baseline'][metric]:.3f}",
+        "8 bits": f"{fmean(fold['quantised'] for fold in runs[best]['folds']):.0%}",
+        "parts": parts(RunFolder(FOLDER / name / best), scores),
     }
 
 
-def split_row(name: str) -> dict[str, object]:
-    settings = ["model=tfidf", "split.folds=5", SPLITS[name]]
-    runs = [train(f"folds/{name}-{n}", *settings, f"split.seed={n}")[0] for n in range(3)]
-    accuracies = [metrics["val"]["accuracy"] for metrics in runs]
-    return {
-        "folds": name,
-        "accuracy": f"{fmean(accuracies):.3f}",
-        "by split seed": ", ".join(f"{accuracy:.3f}" for accuracy in accuracies),
-    }
+def parts(run: RunFolder, scores: dict) -> str:
+    table = run.read_predictions()
+    if "event" in table:
+        own = (table["gold"] == table["predicted"]).groupby(table["event"]).mean().to_dict()
+    else:
+        own = {each["label"]: each["jaccard"] for each in scores["per_class"] if "jaccard" in each}
+    return ", ".join(f"{name} {score:.3f}" for name, score in own.items())
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or [*ROWS, "splits"]
-    if models := [name for name in chosen if name in ROWS]:
-        print_table(list(map(model_row, models)))
-    if "splits" in chosen:
-        print_table(list(map(split_row, SPLITS)))
+    print_table(list(map(row, sys.argv[1:] or ROWS)))

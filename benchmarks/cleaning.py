@@ -12,9 +12,9 @@ from anyascii import anyascii
 from shared import DATA, KAGGLE, print_table
 
 import tweetclf
-from tweetclf.cli.composing import compose
+from tweetclf.config.composing import compose
 from tweetclf.text.lists import NLTK_ENGLISH
-from tweetclf.workflows.job import load_cleaner
+from tweetclf.workflows.problem import load_cleaner
 
 STOP_WORD = rf"\b(?:{'|'.join(sorted(word for word in NLTK_ENGLISH if word.isalpha()))})\b"
 

@@ -10,9 +10,9 @@ from statistics import median
 import torch
 from shared import GLOVE, KAGGLE, print_table
 
-from tweetclf.cli.composing import compose
+from tweetclf.config.composing import compose
 from tweetclf.runs.folder import RunFolder
-from tweetclf.workflows.job import load_problem
+from tweetclf.workflows.problem import load_problem
 from tweetclf.workflows.neural import NeuralJob
 from tweetclf.workflows.settings import bind
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from tweetclf.data.named.tweeteval import TweetEval
+from tweetclf.runs.folder import RunFolder
 
 ROOT = Path(__file__).resolve().parents[1]
 OUT = ROOT / "runs" / "benchmarks"
@@ -39,6 +40,13 @@ def timed(*arguments: object) -> tuple[float, float]:
     if status:
         sys.exit(f"{arguments} failed; see {log.name}")
     return time.perf_counter() - started, usage.ru_maxrss / 1e6
+
+
+def trained(out: Path, *settings: str) -> dict:
+    """The metrics of a run, which is trained unless it is finished."""
+    if not RunFolder(out).model.exists():
+        timed("train", *settings, "logger=none", f"out={out}", "resume=true")
+    return RunFolder(out).read_metrics()
 
 
 def print_table(rows: list[dict[str, object]]) -> None:

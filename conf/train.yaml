@@ -1,4 +1,4 @@
-# Each model's file comes last: it chooses its own vectors, cleaning, batches and schedule.
+# A model's file chooses its own vectors, cleaning, batches and schedule. A task or recipe may differ.
 defaults:
   - _self_
   - logger: wandb
@@ -6,6 +6,8 @@ defaults:
   - vectors: fasttext
   - data: null
   - model: textcnn
+  - task: single_label
+  - experiment: null
 
 data:
   path: null      # a file, folder or glob; null is the built-in sample
@@ -15,8 +17,11 @@ data:
   task: null      # of that data set
   dir: null       # where its files are; null downloads them
   text: null      # columns, by name or by position from 1; null finds them
-  label: null
+  label: null     # for task=multilabel, also [several, columns]
   id: null
+  span: null      # the answer of task=span
+  extra: []       # [columns] that the model reads beside the text
+  unlabelled: null  # a file of more texts, for vectors=corpus or word2vec, or for a teacher to label
   positive: null  # the class, or [classes], that f1 is about; null is the rarer of two
   encoding: null  # null detects it
   sep: null       # null detects it
@@ -33,9 +38,16 @@ split:
   seed: 0         # changes the split; `seed` changes only the training
 
 seed: 0
-metric: macro_f1  # or accuracy, f1, macro_recall, loss; chooses the epoch, on validation rows
+metric: macro_f1  # chooses the epoch and the thresholds, on validation rows
+class_weights: null  # balanced makes every class count the same in the loss
+quantise: true    # saves an encoder in 8 bits, if its validation score then holds
+teacher: null     # a run that labels data.unlabelled for this one; `tweetclf distil` sets it
 out: null         # the run's folder, or a sweep's parent; null is a new one under runs/
 resume: false     # true goes on with what is in `out`
+
+decision:         # fitted on the validation rows, and saved with the model
+  calibrate: true
+  threshold: auto # for the metric; null gives the most probable class; or a number for data.positive
 
 search:
   trials: 0       # more searches the model's `search.space` with Optuna
@@ -51,6 +63,7 @@ schedule:         # how long to train, unless trainer.max_epochs says
   min_epochs: 4
   max_epochs: 30
   patience: auto  # epochs without a better score; auto is 40% of all, and at least 3
+  keep: best      # the epoch whose weights are saved: best on validation rows, or last
 
 trainer:          # any other argument of Lightning's Trainer works too
   gpus: auto

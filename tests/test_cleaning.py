@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from omegaconf import OmegaConf
 
 import tweetclf
-from tweetclf.cli.config import CONF
+from tweetclf.config.files import CONF
 from tweetclf.data.duplicates import group_duplicates
 from tweetclf.text.cleaning import Cleaner
 from tweetclf.text.lists import chat_abbreviations

@@ -13,24 +13,29 @@ from hydra.utils import get_class
 from omegaconf import OmegaConf
 
 import tweetclf
-from tweetclf.cli.config import choices
+from tweetclf.config.files import choices
 from tweetclf.runs.finding import find_model
 from tweetclf.runs.folder import RunFolder
 from tweetclf.text.cleaning import Cleaner
 
 VECTORS = "model=textcnn vectors.path={inputs}/vectors.txt"
-ENCODER = "model=bert model.name={inputs}/encoder model.lr=3e-3"
+TINY = "model.name={inputs}/encoder model.lr=3e-3"
+ENCODER = f"model=bert {TINY}"
 MODELS = {
     "tfidf": "model=tfidf",
+    "words": "model=words",
+    "forest": "model=forest model.n_estimators=20",
     "textcnn": VECTORS,
     "textcnn-frozen": f"{VECTORS} vectors.frozen=true model.lr=1e-2",
     "textcnn-encoder": "model=textcnn vectors=encoder vectors.name={inputs}/encoder model.lr=1e-2",
     "lstm": "model=lstm vectors=corpus vectors.dim=16",
     "lstm-deep-last": "model=lstm model.layers=2 model.pooling=last model.lr=1e-2",
     "lstm-one-way-mean": "model=lstm model.bidirectional=false model.pooling=mean model.lr=1e-2",
+    "gru": "model=gru vectors=word2vec vectors.dim=16 model.lr=1e-2",
     "bert": ENCODER,
+    "minilm": f"model=minilm {TINY} model.checkpointing=true",
     "bert-pooler": f"{ENCODER} model.pooling=pooler model.frozen_layers=0",
-    "roberta": f"{ENCODER} model.pooling=cls model.frozen_layers=0",
+    "roberta": f"model=roberta {TINY} model.pooling=cls model.frozen_layers=0",
     "distilbert": f"{ENCODER} model.pooling=max",
 }
 ODD_TEXTS = [
@@ -94,8 +99,8 @@ def test_agrees_with_its_torch_module(trained):
     ids, mask = tokens.pad(np.arange(len(texts)))
     with torch.no_grad():
         expected = trained.module(torch.from_numpy(ids), torch.from_numpy(mask)).softmax(dim=1)
-    actual = tweetclf.load(trained.moved).predict_proba(texts)
-    np.testing.assert_allclose(actual, expected, atol=1e-4)
+    model = tweetclf.load(trained.moved)
+    np.testing.assert_allclose(model.predict_proba(texts), model.task.adjust(expected.numpy()), atol=1e-4)
 
 
 def test_a_text_gets_the_same_result_alone_as_in_a_batch(trained):

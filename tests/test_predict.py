@@ -62,7 +62,7 @@ def test_text_is_taken_as_typed(toy_run, text):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("text=x", "Set run="),
+        ("text=x", "no run="),
         ("run={run}", "one of input=FILE and text=TEXT"),
         ("run={run} inptu=in.csv", "Did you mean input?"),
         ("run={run} text=two words", "in quotes"),

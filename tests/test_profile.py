@@ -1,7 +1,7 @@
 import pytest
 from conftest import ATTACK, CUES, cli, toy_rows, write_csv
 
-from tweetclf.cli.composing import compose
+from tweetclf.config.composing import compose
 from tweetclf.workflows.profile import profile
 
 

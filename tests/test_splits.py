@@ -189,7 +189,7 @@ def test_a_file_changed_in_place_is_read_again(tmp_path):
     first = load_corpus(Source(str(path)), Split(0.2, 0, 0))
     assert load_corpus(Source(str(path)), Split(0.2, 0, 0)) is first
     path.write_bytes(path.read_bytes().replace(b"fire", b"fyre"))
-    assert "fyre" in load_corpus(Source(str(path)), Split(0.2, 0, 0)).labels.names
+    assert "fyre" in load_corpus(Source(str(path)), Split(0.2, 0, 0)).gold.labels.names
 
 
 def test_kaggle_copies_are_found(real_data):

@@ -24,7 +24,7 @@ def simulate(rng, skills, seeds=1, seed_noise=0.0, tweets=150, copies=1, splits=
         SimpleNamespace(
             config={"name": f"m{model}", "seed": seed},
             skill=skill + rng.normal(0, seed_noise),
-            metrics={"metric": "macro_f1"},
+            metrics={"metric": "macro_f1", "val": {}},
             task=TASK,
             splits={},
         )
@@ -36,7 +36,7 @@ def simulate(rng, skills, seeds=1, seed_noise=0.0, tweets=150, copies=1, splits=
         gold, ease = rng.integers(2, size=tweets), rng.normal(size=tweets)
         for run in runs:
             logit = (run.skill + ease + rng.normal(0, 0.7, tweets)) * (2 * gold - 1)
-            probabilities = TASK.probabilities(np.stack([0 * logit, logit], axis=1))
+            probabilities = TASK.link(np.stack([0 * logit, logit], axis=1))
             run.splits[split] = Scored(gold[groups], probabilities[groups], groups)
     return runs
 

@@ -109,7 +109,7 @@ def test_broken_files_name_the_cause(file, content, message):
 )
 def test_columns_are_found(file, header, given, expected):
     body = "".join(f"{n},the words of text {n},{'ab'[n % 2]}\n" for n in range(10))
-    assert Source(str(file(f"{header}\n{body}")), **given).read()[0] == expected
+    assert Source(str(file(f"{header}\n{body}")), **given).read()[0][:3] == expected
 
 
 @pytest.mark.parametrize(("one", "other"), [("mood", "topic"), ("Target", "Stance")])

@@ -9,7 +9,7 @@ import yaml
 from conftest import ROOT, cli, results, train
 from wandb.proto.wandb_internal_pb2 import Record
 
-from tweetclf.cli.config import CONF
+from tweetclf.config.files import CONF
 from tweetclf.training.tracking import WandbTracker
 
 

@@ -1,7 +1,7 @@
 """Train and compare tweet classifiers, and predict with the saved models."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tweetclf.errors import UserError
 
@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tweetclf.inference.predictor import Predictor
+    from tweetclf.workflows.api import Data, Trained
 
-__all__ = ["UserError", "load", "read"]
+__all__ = ["UserError", "auto", "load", "read", "train"]
 __version__ = "0.1.0"
 
 # These libraries report home unless told otherwise before they are imported.
@@ -26,6 +27,27 @@ def load(path: str | os.PathLike[str]) -> "Predictor":
     from tweetclf.runs.finding import find_model
 
     return Predictor(find_model(path))
+
+
+def train(data: "Data" = None, /, **settings: Any) -> "Trained":
+    """Train on a DataFrame or a path. `settings` are the keys of `tweetclf train`."""
+    from tweetclf.workflows import api
+
+    return api.train(data, settings)
+
+
+def auto(
+    data: "Data" = None,
+    /,
+    budget: str = "10m",
+    max_latency_ms: float | None = None,
+    max_size_mb: float | None = None,
+    **settings: Any,
+) -> "Trained":
+    """The best model that the budget allows. `settings` are the keys of `tweetclf auto`."""
+    from tweetclf.workflows import api
+
+    return api.auto(data, budget, max_latency_ms, max_size_mb, settings)
 
 
 def read(

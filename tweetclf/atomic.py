@@ -10,11 +10,18 @@ DRAFT_PREFIX = ".partial-"
 
 
 @contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A folder that goes at the end of the block, or by `clear_drafts` if the process is killed."""
+    parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as folder:
+        yield Path(folder)
+
+
+@contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to create, and move it to `target` if the block ends without error."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=target.parent) as folder:
-        draft = Path(folder, target.name)
+    with scratch(target.parent) as folder:
+        draft = folder / target.name
         yield draft
         draft.replace(target)
 

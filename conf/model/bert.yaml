@@ -11,6 +11,7 @@ model:
   pooling: mean        # or max, cls, pooler
   frozen_layers: half  # or a number; 0 trains the embeddings too
   dropout: 0.1
+  checkpointing: false # true recomputes layers in the backward pass, to save memory
   lr: 1e-4
   weight_decay: 0.01
   warmup: 0.1
@@ -31,6 +32,7 @@ schedule:
 
 trainer:
   gradient_clip_val: 1.0
+  accumulate_grad_batches: 1
 
 search:
   space:

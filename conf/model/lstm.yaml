@@ -13,6 +13,7 @@ model:
   pooling: max  # or mean, last
   spatial_dropout: 0.3
   dropout: 0.3
+  recurrent_dropout: 0.0
   lr: 3e-3
   weight_decay: 0.01
   warmup: 0.1

@@ -3,7 +3,7 @@ defaults:
   - override /cleaning: tweet_lower
 
 name: tfidf
-job: tweetclf.workflows.linear.LinearJob
+job: tweetclf.workflows.estimator.EstimatorJob
 ignores: [vectors, trainer, schedule, data.batch_size, data.max_length]
 
 model:
@@ -14,9 +14,10 @@ model:
 
 ngrams:
   words: [1, 2]  # the shortest and the longest
-  chars: [2, 5]
+  chars: [2, 5]  # or null
   min_texts: 2
   max_features: 200000  # of each kind
+  weighting: tfidf      # or counts
 
 search:
   space:

@@ -8,8 +8,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tweetclf.reports.summary import summarise
-
 if TYPE_CHECKING:
     from tweetclf.workflows.compare import Comparison
     from tweetclf.workflows.train import Finished
@@ -18,6 +16,8 @@ _OFFLINE_RUNS = "wandb/offline-run-*"
 
 
 def run_message(finished: "Finished", program: str) -> str:
+    from tweetclf.reports.summary import summarise
+
     run = finished.run
     lines = [
         ("Run", f"{run.path} (model: {finished.metrics['model_bytes'] / 1e6:,.1f} MB)"),
@@ -47,7 +47,10 @@ def labelled(lines: list[tuple[str, str]]) -> str:
 
 
 def predict_command(program: str, run: Path) -> str:
-    return command(program, "predict", f"run={run}", "text=Forest fire near the lake")
+    from tweetclf.runs.finding import find_model
+
+    extra = [f"extra.{name}=" for name in find_model(run).read().columns.extra]
+    return command(program, "predict", f"run={run}", "text=Forest fire near the lake", *extra)
 
 
 def sync_command(sweep: Path) -> str:

@@ -10,8 +10,8 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from tweetclf.cli.closing import run_message
-from tweetclf.cli.composing import resolve
 from tweetclf.cli.messages import show_log
+from tweetclf.config.composing import resolve
 from tweetclf.errors import UserError
 
 

@@ -10,10 +10,15 @@ from tweetclf.cli.messages import show_log
 from tweetclf.errors import UserError, suggest
 
 _COMMANDS = {
+    "auto": "find the best model that a time budget allows",
     "profile": "show what a file holds, before any training",
     "train": "train a classifier on a file of labelled texts",
     "predict": "label a file or one text with a trained model",
     "compare": "rank finished runs, and write their dashboard",
+    "ensemble": "join finished runs into one model",
+    "distil": "train a small, fast model on a large one's probabilities",
+    "serve": "answer over HTTP, and on a page to try texts on",
+    "export": "write a fine-tuned encoder as a Hugging Face folder",
 }
 
 
@@ -36,7 +41,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 def _dispatch(arguments: list[str]) -> None:
     name, *rest = arguments or ["--help"]
     if name in ("-h", "--help"):
-        commands = "".join(f"  {command:9}{job}\n" for command, job in _COMMANDS.items())
+        commands = "".join(f"  {command:10}{job}\n" for command, job in _COMMANDS.items())
         print(f"Usage: tweetclf COMMAND key=value ...\n\n{commands}\nEach command takes --help.")
     elif name == "--version":
         print(__version__)

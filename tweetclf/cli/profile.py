@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tweetclf.cli.closing import labelled
-from tweetclf.errors import UserError
+from tweetclf.cli.keys import split_off
 
 
 def usage() -> str:
@@ -18,17 +18,13 @@ output=  the page; runs/profile-NAME.html by default"""
 
 
 def run(arguments: list[str]) -> None:
-    from tweetclf.cli.composing import compose
-    from tweetclf.cli.overrides import check_choices, translate
+    from tweetclf.config.composing import compose
     from tweetclf.reports.profile.summary import summarise_profile
     from tweetclf.workflows.profile import profile
 
-    if stray := [each for each in arguments if "=" not in each]:
-        raise UserError(f"{stray[0]!r} is not key=value. Name a file as data.path={stray[0]}.")
-    check_choices(arguments)
-    given = dict(each.split("=", 1) for each in arguments)
+    own, overrides = split_off(arguments, ["output"])
+    given = dict(each.split("=", 1) for each in [*own, *overrides])
     output = Path(given["output"]).expanduser() if given.get("output") else None
-    overrides = [translate(each, False) for each in arguments if not each.startswith("output=")]
     # Hundreds of megabytes are fetched only for vectors that were asked for by name.
     found, page = profile(compose(overrides), output, may_download="vectors" in given)
     print(f"\n{summarise_profile(found)}\n\n{labelled([('Profile', str(page))])}")

@@ -12,10 +12,10 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from tweetclf.cli import closing
-from tweetclf.cli.composing import explain
-from tweetclf.cli.config import CONF, choices
 from tweetclf.cli.job import JobFailed, RunFailed, run_job
-from tweetclf.cli.overrides import check_choices, quote, translate, unquote
+from tweetclf.config.composing import explain
+from tweetclf.config.files import CONF, choices
+from tweetclf.config.overrides import check_choices, quote, sample_vectors, translate, unquote
 from tweetclf.errors import UserError
 from tweetclf.runs.folder import is_empty, new_path
 from tweetclf.training.cluster import is_leader
@@ -30,13 +30,12 @@ _HYDRA = [
     "hydra/hydra_logging=none",
 ]
 _SWEEP_FILE = "multirun.yaml"
-_OWN_DATA_OR_VECTORS = {"data", "data.path", "vectors", "vectors.path", "vectors.url"}
 
 
 def usage() -> str:
     groups = "".join(
-        f"  {group + '=':11}{', '.join(choices(group))}\n"
-        for group in ("model", "data", "vectors", "cleaning", "logger")
+        f"  {group + '=':12}{', '.join(choices(group))}\n"
+        for group in ("model", "task", "data", "vectors", "cleaning", "experiment", "logger")
     )
     return f"""Usage: tweetclf train [-m] [key=value ...]
 
@@ -62,8 +61,7 @@ def run(arguments: list[str]) -> None:
         check_choices(typed)
     overrides = [translate(argument, sweep) for argument in typed]
     repeats_a_run = bool({"-cn", "--config-name"} & set(flags))
-    if not repeats_a_run and not given.keys() & _OWN_DATA_OR_VECTORS:
-        overrides.append("vectors=corpus")  # The sample trains with no download.
+    overrides += [] if repeats_a_run else sample_vectors(typed)
 
     resume = given.get("resume", "").lower() == "true"
     if given.get("out", "") not in ("", "null"):
@@ -71,7 +69,7 @@ def run(arguments: list[str]) -> None:
     elif resume:
         raise UserError("resume=true needs the folder to go on with. Set out= to it.")
     else:
-        out = new_path("sweep" if sweep else re.sub(r"\W", "", given.get("model", "run")))
+        out = new_path("sweep" if sweep else given.get("model") or given.get("experiment", "run"))
     if sweep and is_leader():
         _check_sweep_folder(out, resume)
 

@@ -14,7 +14,7 @@ def read_abbreviations(path: Path) -> dict[str, str]:
     if not path.is_file():
         raise missing_path(path)
     pairs = {}
-    for number, line in enumerate(decode(path.read_bytes(), None).open(), start=1):
+    for number, line in enumerate(decode(lambda: path.open("rb"), None).open(), start=1):
         if pair := _PAIR.fullmatch(line.strip()):
             pairs[pair[1].strip()] = pair[2]
         elif line.strip(" \t\r\n,;"):

@@ -20,6 +20,12 @@ _LABEL_ENDINGS = (*LABEL_NAMES, "emotion", "polarity", "stance", "intent")
 _LETTER = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
 _FEW_CLASSES = 50
 
+# How a 0/1 column of one label is filled in.
+MARKS = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x"], True)
+MARKS |= dict.fromkeys(["0", "0.0", "false", "no", "n", ""], False)
+
+Given = str | tuple[str, ...] | None  # One column or several, as the user names them.
+
 
 class Unclear(UserError):
     """No column, or more than one, fits a role."""
@@ -64,7 +70,7 @@ def find_text(table: pd.DataFrame, usual: str | None = None) -> str:
     if usual is not None and len(letters) > 1:
         # Where the training file's column is missing, a place name must not stand in for it.
         candidates = [name for name in candidates if name.isdecimal() or _is_prose(head[name])]
-    return _only(head, "text", [name for name in candidates if plain(name) not in ID_NAMES])
+    return only(head, "text", [name for name in candidates if plain(name) not in ID_NAMES])
 
 
 def _is_prose(cells: pd.Series) -> bool:
@@ -89,11 +95,28 @@ def find_label(table: pd.DataFrame, taken: Sequence[str | None]) -> str:
         or few
         or [name for name in sizes if len(sizes) == 1]
     )
-    return _only(rest, "label", candidates)
+    return only(rest, "label", candidates)
+
+
+def find_marks(table: pd.DataFrame, taken: Sequence[str]) -> list[str]:
+    """The columns that hold only 0 and 1, or the like."""
+    cells = {name: table[name].unique() for name in table.columns if name not in taken}
+    found = {name: {cell.strip().casefold() for cell in cells[name]} for name in cells}
+    return [name for name in found if found[name] <= MARKS.keys() and found[name] != {""}]
 
 
 def find_id(table: pd.DataFrame, usual: str | None = None) -> str | None:
     return _as_trained(table, usual) or next(iter(named(table, ID_NAMES)), None)
+
+
+def find_extras(table: pd.DataFrame, trained: Sequence[str], place: str) -> list[str]:
+    found = [name if name in table.columns else _as_trained(table, name) for name in trained]
+    if lacking := [name for name, own in zip(trained, found, strict=True) if own is None]:
+        raise UserError(
+            f"The model also reads the column {listing(lacking)}, and {place} has only "
+            f"{listing(table.columns)}. Add that column; its cells may be empty."
+        )
+    return list(filter(None, found))
 
 
 def _as_trained(table: pd.DataFrame, name: str | None) -> str | None:
@@ -103,7 +126,7 @@ def _as_trained(table: pd.DataFrame, name: str | None) -> str | None:
     return name if name in table.columns else next(iter(named(table, [name])), None)
 
 
-def _only(table: pd.DataFrame, role: str, candidates: list[str]) -> str:
+def only(table: pd.DataFrame, role: str, candidates: list[str]) -> str:
     if len(candidates) == 1:
         return candidates[0]
     shown = (

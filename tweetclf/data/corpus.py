@@ -9,14 +9,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
+from tweetclf.arrays import Array, Ints
 from tweetclf.data.columns import choose
 from tweetclf.data.duplicates import group_duplicates
-from tweetclf.data.labels import MOST_CLASSES, UNLABELLED, Labels, is_id_like
+from tweetclf.data.gold.base import Gold
+from tweetclf.data.gold.classes import Classes
 from tweetclf.data.partition import Partition, partition
-from tweetclf.data.source import Columns, Source
-from tweetclf.data.splits import Ints, Split
+from tweetclf.data.roles import Columns
+from tweetclf.data.source import Source
+from tweetclf.data.splits import Split
 from tweetclf.errors import UserError, listing
 from tweetclf.text.cleaning import Cleaner
+from tweetclf.text.extras import join_extras
 
 log = logging.getLogger(__name__)
 
@@ -27,31 +31,31 @@ class Corpus:
 
     table: pd.DataFrame
     columns: Columns
-    labels: Labels
-    targets: Ints
+    gold: Gold
+    targets: Array
     groups: Ints  # Near-duplicates share a number.
     parts: Partition
     unlabelled_test: pd.DataFrame | None
     _cleaned: dict[str, list[str]] = field(default_factory=dict)
 
     def texts(self, rows: Ints) -> list[str]:
-        return self.table[self.columns.text].iloc[rows].tolist()
+        """As a model reads them, with the extra columns in front."""
+        table = self.table.iloc[rows]
+        extras = [table[name].tolist() for name in self.columns.extra]
+        return join_extras(table[self.columns.text].tolist(), extras)
 
     def cleaned(self, clean: Cleaner, rows: Ints) -> list[str]:
         """Each list of steps runs once, however many folds and jobs ask for it."""
         if (steps := repr(clean)) not in self._cleaned:
-            self._cleaned[steps] = clean(self.table[self.columns.text].tolist())
+            self._cleaned[steps] = clean(self.texts(np.arange(len(self.table))))
         return [self._cleaned[steps][row] for row in rows.tolist()]
-
-    def class_sizes(self, rows: Ints) -> Ints:
-        return np.bincount(self.targets[rows], minlength=len(self.labels.names))
 
     @cached_property
     def fingerprints(self) -> dict[str, str]:
         """Equal for two runs exactly when they can be compared row by row."""
         texts, parts = self.table[self.columns.text].tolist(), self.parts
         contents = {
-            "data": [texts, self.targets.tolist(), self.labels.names],
+            "data": [texts, self.targets.tolist(), self.gold.labels.names],
             "split": [rows.tolist() for fold in parts.folds for rows in (*fold[1:], parts.test)],
         }
         return {
@@ -60,58 +64,40 @@ class Corpus:
         }
 
 
-def load_corpus(source: Source, split: Split) -> Corpus:
+def load_corpus(source: Source, split: Split, kind: type[Gold] = Classes) -> Corpus:
     """The jobs of a sweep share one corpus, for as long as the files' contents stay the same."""
-    return _load(source, split, source.digest())
+    return _load(source, split, kind, source.digest())
 
 
 @lru_cache(maxsize=4)
-def _load(source: Source, split: Split, _digest: str) -> Corpus:
-    columns, tables = source.read()
-    labels = Labels(tables["train"][columns.label].tolist())
+def _load(source: Source, split: Split, kind: type[Gold], _digest: str) -> Corpus:
+    columns, tables = source.read(kind)
+    gold = kind(tables["train"], columns, f"Column {listing(columns.answers)} of {source.title}")
     unlabelled_test = None
-    if "test" in tables and not tables["test"][columns.label].str.strip().any():
+    if "test" in tables and not any(tables["test"][n].str.strip().any() for n in columns.answers):
         unlabelled_test = tables.pop("test")
-    targets = np.concatenate(
-        [labels.encode(tables[name][columns.label].tolist(), f"data.{name}") for name in tables]
+    encoded = (
+        gold.encode(tables[name], f"data.{name.replace('train', 'path')}") for name in tables
     )
+    targets, answered = map(np.concatenate, zip(*encoded, strict=True))
     table = pd.concat(tables.values(), ignore_index=True).fillna("")
     origins = np.repeat(list(tables), [len(part) for part in tables.values()])
-    if unlabelled := np.sum(targets == UNLABELLED):
-        log.info(f"Left out {unlabelled:,} row(s) with no label")
-        origins[targets == UNLABELLED] = ""
-    _check_classes(
-        labels, int(np.sum(origins == "train")), f"Column {columns.label} of {source.title}"
-    )
+    if not answered.all():
+        log.info(f"Left out {np.sum(~answered):,} row(s) with {gold.lack}")
+        origins[~answered] = ""
     if "val" in tables and "val" not in origins:
         raise UserError("data.val has no labelled row. Give a labelled file.")
 
     groups = group_duplicates(table[columns.text].tolist())
     named = None if split.group is None else _named_groups(table, split.group, groups)
-    parts = partition(origins, targets, groups, named, split)
-    corpus = Corpus(table, columns, labels, targets, groups, parts, unlabelled_test)
-    _check_folds(corpus)
+    # Only the rows that are to be split decide the strata.
+    strata, pool = np.zeros(len(table), np.int64), origins == "train"
+    strata[pool] = gold.strata(targets[pool])
+    parts = partition(origins, strata, groups, named, split)
+    gold.check_split([targets[fold.train] for fold in parts.folds], targets[parts.val])
+    corpus = Corpus(table, columns, gold, targets, groups, parts, unlabelled_test)
+    _log_split(corpus)
     return corpus
-
-
-def _check_classes(labels: Labels, rows: int, place: str) -> None:
-    classes = len(labels.names)
-    if classes < 2:
-        found = f"only the class {labels.names[0]!r}" if classes else "no labels"
-        raise UserError(
-            f"{place} holds {found}, and training needs two classes or more. "
-            "Add rows of another class, or set data.label= to another column."
-        )
-    if is_id_like(classes, rows):
-        raise UserError(
-            f"{place} holds {classes:,} different values in {rows:,} rows, "
-            "so it looks like an id, not a label. Set data.label= to another column."
-        )
-    if classes > MOST_CLASSES:
-        raise UserError(
-            f"{place} holds {classes:,} classes, and the limit is {MOST_CLASSES:,}. "
-            "Merge the rare ones, or set data.label= to another column."
-        )
 
 
 def _named_groups(table: pd.DataFrame, column: str, duplicates: Ints) -> Ints:
@@ -120,22 +106,11 @@ def _named_groups(table: pd.DataFrame, column: str, duplicates: Ints) -> Ints:
     return np.where(cells == "", -1 - duplicates, pd.factorize(cells)[0])
 
 
-def _check_folds(corpus: Corpus) -> None:
-    names, parts = np.array(corpus.labels.names), corpus.parts
-    for fold in parts.folds:
-        missing = names[corpus.class_sizes(fold.train) == 0]
-        if len(names) - len(missing) < 2:
-            raise UserError(
-                f"No training row of class {listing(missing)} is left once the held-out rows and "
-                "their copies are set aside. Add rows, or change split.group= or data.val=."
-            )
-        if len(missing):
-            log.info(f"Fold {fold.number} has no training row of class {listing(missing)}")
+def _log_split(corpus: Corpus) -> None:
+    parts = corpus.parts
     sizes = {"train": len(parts.train), "val": len(parts.val), "test": len(parts.test)}
     if len(parts.folds) > 1:
         sizes = {f"in {len(parts.folds)} folds": len(parts.val), "test": len(parts.test)}
     copies = len(corpus.groups) - len(np.unique(corpus.groups))
     shown = ", ".join(f"{size:,} {name}" for name, size in sizes.items() if size)
     log.info(f"Split: {shown}; {copies:,} row(s) are near-duplicates of another")
-    if len(parts.val) and len(rare := names[corpus.class_sizes(parts.val) == 0]):
-        log.info(f"Class {listing(rare)} has no validation row, so it is used for training only")

@@ -5,10 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tweetclf.arrays import Ints
 from tweetclf.errors import UserError, listing
 
 UNLABELLED = -1
@@ -33,7 +34,15 @@ class Labels:
         whole = all(map(_INTEGER.fullmatch, names))
         self.names: list[int | str] = [int(name) if whole else name for name in names]
 
-    def encode(self, cells: Sequence[str], place: str) -> NDArray[np.int64]:
+    @classmethod
+    def in_order(cls, names: Sequence[str]) -> Self:
+        """Labels that are the names of columns keep the columns' order and spelling."""
+        labels = cls([])
+        labels.names = list(names)
+        labels._numbers = {_identity(name): number for number, name in enumerate(names)}
+        return labels
+
+    def encode(self, cells: Sequence[str], place: str) -> Ints:
         numbers = {cell: self.number(cell, place) for cell in dict.fromkeys(cells)}
         return np.array([numbers[cell] for cell in cells], np.int64)
 
@@ -53,6 +62,26 @@ class Labels:
 
 def is_id_like(classes: int, rows: int) -> bool:
     return classes > max(20, rows / 2)
+
+
+def check_count(labels: Labels, rows: int, place: str) -> None:
+    classes = len(labels.names)
+    if classes < 2:
+        found = f"only the class {labels.names[0]!r}" if classes else "no labels"
+        raise UserError(
+            f"{place} holds {found}, and training needs two classes or more. "
+            "Add rows of another class, or set data.label= to another column."
+        )
+    if is_id_like(classes, rows):
+        raise UserError(
+            f"{place} holds {classes:,} different values in {rows:,} rows, "
+            "so it looks like an id, not a label. Set data.label= to another column."
+        )
+    if classes > MOST_CLASSES:
+        raise UserError(
+            f"{place} holds {classes:,} classes, and the limit is {MOST_CLASSES:,}. "
+            "Merge the rare ones, or set data.label= to another column."
+        )
 
 
 def _identity(cell: str) -> Decimal | str:

@@ -2,12 +2,14 @@
 
 import logging
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetclf.data.splits import Ints, Split, deal_folds, hold_out
+from tweetclf.arrays import Ints
+from tweetclf.data.splits import Split, deal_folds, hold_out
 from tweetclf.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -24,11 +26,11 @@ class Partition:
     folds: list[Fold]  # A single validation split is one fold.
     test: Ints
 
-    @property
+    @cached_property
     def train(self) -> Ints:
         return np.unique(np.concatenate([fold.train for fold in self.folds]))
 
-    @property
+    @cached_property
     def val(self) -> Ints:
         return np.sort(np.concatenate([fold.val for fold in self.folds]))
 

@@ -2,17 +2,20 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
 from tweetclf.data import columns
-from tweetclf.data.files import list_files, read_path
-from tweetclf.data.labels import Labels
+from tweetclf.data.files import list_files, read_path, stream_path
+from tweetclf.data.gold.base import Gold
+from tweetclf.data.gold.classes import Classes
 from tweetclf.data.named.catalogue import DataSet, open_data_set
 from tweetclf.data.reading import STANDARD_INPUT, Reader
+from tweetclf.data.roles import Columns
 from tweetclf.errors import UserError, listing
 from tweetclf.text.cleaning import check_lengths
 
@@ -21,12 +24,6 @@ log = logging.getLogger(__name__)
 SAMPLE = Path(__file__).parent / "sample" / "model_written_tweets.csv"
 
 _HELD_OUT = ["val", "test"]
-
-
-class Columns(NamedTuple):
-    text: str
-    label: str
-    id: str | None
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,9 @@ class Source:
     task: str | None = None
     dir: str | None = None
     text: str | None = None
-    label: str | None = None
+    label: columns.Given = None
+    span: str | None = None
+    extra: columns.Given = None
     id: str | None = None
     encoding: str | None = None
     sep: str | None = None
@@ -65,7 +64,9 @@ class Source:
                 digest.update(bytes(file) + hashlib.file_digest(content, "sha256").digest())
         return digest.hexdigest()
 
-    def read(self, needs_label: bool = True) -> tuple[Columns, dict[str, pd.DataFrame]]:
+    def read(
+        self, gold: type[Gold] = Classes, needs_label: bool = True
+    ) -> tuple[Columns, dict[str, pd.DataFrame]]:
         """Return the table of each given split, under the training file's column names."""
         if self.path is None and self.name is None:
             log.info("No data.path=, so this is the built-in, model-written sample")
@@ -78,21 +79,21 @@ class Source:
             raise UserError(
                 f"{self.title} has a header and no rows. Give a file of labelled texts."
             )
-        text, key = self._text_and_id(table)
-        found = Columns(text, self._label(table, text, key, needs_label), key)
-        log.info(
-            f"Columns: text={text}, label={found.label or '(none)'}, id={key or '(row number)'}"
-        )
+        found = self._answers(table, self._inputs(table), gold, needs_label)
+        log.info(f"Columns: {_in_words(found)}")
         tables |= {split: read_path(path, self._reader(found)) for split, path in paths.items()}
-        held = {s: self._like(tables[s], table, found, s) for s in _HELD_OUT if s in tables}
+        held = {s: _like(tables[s], table, found, gold, s) for s in _HELD_OUT if s in tables}
         return found, {"train": table, **held}
 
-    def read_unlabelled(self, trained: Columns) -> tuple[pd.DataFrame, str, str | None]:
-        """Return the table with its text and id columns, by default those used in training."""
-        table = read_path(self._paths()["train"], self._reader(trained))
-        text, key = self._text_and_id(table, trained)
-        log.info(f"Columns: text={text}, id={key or '(row number)'}")
-        return table, text, key
+    def stream(self, trained: Columns) -> tuple[Columns, int, Iterator[pd.DataFrame]]:
+        """The columns that stand for those used in training, the rows' number, and the rows."""
+        _, rows, chunks = stream_path(self._paths()["train"], self._reader(trained))
+        first = next(chunks)
+        while rows and first.empty:  # The first file of several may have only a header.
+            first = next(chunks)
+        found = self._inputs(first, trained)
+        log.info(f"Columns: {_in_words(found)}")
+        return found, rows, chain([first], chunks)
 
     def _data_set(self) -> DataSet | None:
         if self.name is None and (self.dir or self.task):
@@ -107,60 +108,81 @@ class Source:
         return {split: Path(path) for split, path in paths.items() if path}
 
     def _reader(self, trained: Columns | None = None) -> Reader:
-        names = [name for name in (self.text, self.label, self.id, *(trained or ())) if name]
-        return Reader(self.encoding, self.sep, self.sheet, names)
+        names = [self.text, self.id, self.span, *_several(self.label), *_several(self.extra)]
+        names += trained.names if trained else []
+        return Reader(self.encoding, self.sep, self.sheet, list(filter(None, names)))
 
-    def _text_and_id(
-        self, table: pd.DataFrame, trained: Columns | None = None
-    ) -> tuple[str, str | None]:
+    def _inputs(self, table: pd.DataFrame, trained: Columns | None = None) -> Columns:
+        """The columns that a model is given: the user's choices, or else those like `trained`."""
+        extra = [columns.choose(table, "data.extra", name) for name in _several(self.extra)]
+        if trained and len(extra) != len(trained.extra):
+            if extra:
+                raise UserError(
+                    f"The model reads {len(trained.extra)} extra column(s). Name as many."
+                )
+            extra = columns.find_extras(table, trained.extra, self.title)
         if self.text is not None:
             text = columns.choose(table, "data.text", self.text)
         else:
-            text = columns.find_text(table, trained and trained.text)
+            text = columns.find_text(table.drop(columns=extra), trained and trained.text)
         check_lengths(table[text].str.len(), f"column {text} of {self.title}")
+        key = columns.find_id(table, trained and trained.id)
         if self.id is not None:
-            return text, columns.choose(table, "data.id", self.id)
-        return text, columns.find_id(table, trained and trained.id)
+            key = columns.choose(table, "data.id", self.id)
+        return Columns(text, "", key, tuple(extra))
 
-    def _label(self, table: pd.DataFrame, text: str, key: str | None, needed: bool) -> str:
-        """Returns "" where none is needed and none is clear."""
-        if self.label is not None:
-            if (label := columns.choose(table, "data.label", self.label)) == text:
-                raise UserError(f"Column {text} cannot be text and label. Set data.text=.")
-            return label
+    def _answers(
+        self, table: pd.DataFrame, inputs: Columns, gold: type[Gold], needed: bool
+    ) -> Columns:
         try:
-            return columns.find_label(table, taken=[text, key])
+            found = gold.find(table, inputs, self.label, self.span)
         except columns.Unclear as error:
             if needed:
                 raise
             log.info(str(error))
-            return ""
-
-    def _like(
-        self, table: pd.DataFrame, training: pd.DataFrame, trained: Columns, split: str
-    ) -> pd.DataFrame:
-        """A held-out table, with its text, label and id under the training file's names."""
-        if set(table.columns) == set(training.columns) and trained.label:
-            text, key = trained.text, trained.id
-        else:
-            text, key = columns.find_text(table, trained.text), columns.find_id(table, trained.id)
-        check_lengths(table[text].str.len(), f"column {text} of data.{split}")
-        label = trained.label and _label_like(table.drop(columns=text), training[trained.label])
-        if not label and split == "val" and trained.label:
-            raise UserError(
-                f"data.val has no column {trained.label}, only {listing(table.columns)}. "
-                "Name its label column as the training file does."
-            )
-        log.info(f"Columns of data.{split}: text={text}, label={label or '(none)'}")
-        renamed = {trained.label: table[label] if label else "", trained.text: table[text]}
-        return table.assign(**renamed, **({trained.id: table[key]} if trained.id and key else {}))
+            return inputs
+        if found.text in found.answers:
+            raise UserError(f"Column {found.text} cannot be text and label. Set data.text=.")
+        for name in set(found.extra) & {found.text, *found.answers}:
+            raise UserError(f"Column {name} is the text or the answer. Take it out of data.extra=.")
+        return found
 
 
-def _label_like(table: pd.DataFrame, trained: pd.Series) -> str | None:
-    """The column of the same name, or else the only one that holds the same labels."""
-    if found := columns.named(table, [str(trained.name)]):
-        return found[0]
-    labels = Labels(trained.unique().tolist())
-    cells = {name: set(table[name].unique()) - {""} for name in table.columns}
-    found = [name for name in cells if len(cells[name]) > 1 and all(map(labels.has, cells[name]))]
-    return found[0] if len(found) == 1 else None
+def _several(given: columns.Given) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else given or ()
+
+
+def _in_words(found: Columns) -> str:
+    parts = {
+        "text": found.text,
+        "label": listing(found.answers, 20),
+        "id": found.id or "(row number)",
+        "extra": listing(found.extra),
+    }
+    return ", ".join(f"{role}={name}" for role, name in parts.items() if name)
+
+
+def _like(
+    table: pd.DataFrame, training: pd.DataFrame, trained: Columns, gold: type[Gold], split: str
+) -> pd.DataFrame:
+    """A held-out table, with its columns under the training file's names."""
+    if set(table.columns) == set(training.columns) and trained.label:
+        found = trained
+        check_lengths(table[found.text].str.len(), f"column {found.text} of data.{split}")
+    else:
+        found = Source(f"data.{split}")._inputs(table, trained)
+    rest = table.drop(columns=[found.text, *found.extra])
+    answers = {name: gold.find_like(rest, training[name]) for name in trained.answers}
+    lacking = [name for name, own in answers.items() if own is None]
+    if lacking and (split == "val" or len(lacking) < len(answers)):
+        raise UserError(
+            f"data.{split} has no column {listing(lacking)}, only {listing(table.columns)}. "
+            "Name its label column as the training file does."
+        )
+    shown = listing(filter(None, answers.values())) or "(none)"
+    log.info(f"Columns of data.{split}: text={found.text}, label={shown}")
+    names = answers | dict(
+        zip([trained.text, *trained.extra], [found.text, *found.extra], strict=True)
+    )
+    names |= {trained.id: found.id} if trained.id and found.id else {}
+    return table.assign(**{name: table[own] if own else "" for name, own in names.items()})

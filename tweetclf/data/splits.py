@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from tweetclf.arrays import Ints
 from tweetclf.errors import UserError
 from tweetclf.ranges import Count, Share, Whole
-
-Ints = NDArray[np.int64]
 
 
 @dataclass(frozen=True)

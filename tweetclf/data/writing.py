@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -32,61 +33,96 @@ def make_way(inputs: Iterable[str], ours: Collection[str]) -> dict[str, str]:
 
 
 def write_table(columns: Columns, path: Path | None, verbatim: bool = False) -> None:
+    write_chunks([columns], path, verbatim)
+
+
+def write_chunks(chunks: Iterable[Columns], path: Path | None, verbatim: bool = False) -> None:
     """Write to `path`, or as CSV to standard output. `verbatim` leaves out the formula guard."""
     if path is None:
-        _delimited(columns, sys.stdout, ",", verbatim)
+        _delimited(chunks, sys.stdout, ",", verbatim)
         return
     ending = path.suffix.lower()
     with staged(path) as draft:
         if ending in (".parquet", ".xlsx"):
-            (_parquet if ending == ".parquet" else _workbook)(columns, draft)
+            (_parquet if ending == ".parquet" else _workbook)(chunks, draft)
             return
         with draft.open("w", encoding="utf-8", newline="") as file:
             if ending in (".json", ".jsonl"):
-                _json(columns, file, as_list=ending == ".json")
+                _json(chunks, file, as_list=ending == ".json")
             else:
-                _delimited(columns, file, "," if ending == ".csv" else "\t", verbatim)
+                _delimited(chunks, file, "," if ending == ".csv" else "\t", verbatim)
 
 
-def _rows(columns: Columns) -> Iterator[Sequence[Any]]:
-    yield list(columns)
-    yield from zip(*columns.values(), strict=True)
+def _flat(chunks: Iterable[Columns]) -> Iterator[list[Sequence[Any]]]:
+    """The header and then each chunk, as columns in which a list of labels is JSON text."""
+    for number, chunk in enumerate(chunks):
+        if not number:
+            yield [[name] for name in chunk]
+        yield [
+            [json.dumps(cell, ensure_ascii=False) for cell in cells]
+            if cells and isinstance(cells[0], list)
+            else cells
+            for cells in chunk.values()
+        ]
 
 
-def _delimited(columns: Columns, file: TextIO, sep: str, verbatim: bool) -> None:
+def _delimited(chunks: Iterable[Columns], file: TextIO, sep: str, verbatim: bool) -> None:
     writer = partial(csv.writer, file, delimiter=sep, lineterminator="\n")
-    # Before Python 3.13, a bare carriage return is not reason enough for quotes.
     usual, quoted = writer(), writer(quoting=csv.QUOTE_ALL)
-    for row in _rows(columns):
-        cells = ["" if cell is None else str(cell) for cell in row]
-        cells = cells if verbatim else list(map(guard, cells))
-        (quoted if "\r" in "".join(cells) else usual).writerow(cells)
+    for columns in _flat(chunks):
+        has_return = False
+        for number, cells in enumerate(columns):
+            # A column's few labels are looked at once each, and its numbers not at all.
+            if str in set(map(type, cells)):
+                texts = {cell for cell in cells if isinstance(cell, str)}
+                has_return |= "\r" in "".join(texts)
+                if not verbatim and (safe := {t: g for t in texts if (g := guard(t)) is not t}):
+                    columns[number] = list(map(safe.get, cells, cells))
+        rows = zip(*columns, strict=True)
+        if has_return:  # Before Python 3.13, that is not reason enough for quotes.
+            for row in rows:
+                (quoted if "\r" in "".join(map(str, row)) else usual).writerow(row)
+        else:
+            usual.writerows(rows)
 
 
-def _json(columns: Columns, file: TextIO, as_list: bool) -> None:
-    header, *rows = _rows(columns)
-    records = (dict(zip(header, row, strict=True)) for row in rows)
-    for value in [list(records)] if as_list else records:
-        line = json.dumps(value, ensure_ascii=False)
+def _json(chunks: Iterable[Columns], file: TextIO, as_list: bool) -> None:
+    rows = ((chunk, row) for chunk in chunks for row in zip(*chunk.values(), strict=True))
+    file.write("[" * as_list)
+    for number, (names, row) in enumerate(rows):
+        line = json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False)
         # Some readers end a line at these too.
         for character in "\x85\u2028\u2029":
             line = line.replace(character, f"\\u{ord(character):04x}")
-        file.write(f"{line}\n")
+        file.write(f"{', ' * bool(number)}{line}" if as_list else f"{line}\n")
+    file.write("]\n" * as_list)
 
 
-def _parquet(columns: Columns, path: Path) -> None:
-    import pandas as pd
+def _parquet(chunks: Iterable[Columns], path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
-    pd.DataFrame(dict(columns)).to_parquet(path, index=False)
+    tables = (pa.table(dict(chunk)) for chunk in chunks)
+    # Rows without a label do not show what type a list of labels has, so they wait for one that does.
+    head = []
+    for table in tables:
+        head.append(table)
+        if not any("null" in str(kind) for kind in table.schema.types):
+            break
+    schema = pa.unify_schemas([table.schema for table in head], promote_options="permissive")
+    with pq.ParquetWriter(path, schema) as writer:
+        for table in chain(head, tables):
+            writer.write_table(table.cast(schema))
 
 
-def _workbook(columns: Columns, path: Path) -> None:
+def _workbook(chunks: Iterable[Columns], path: Path) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(path) as book:
+    rows = (row for columns in _flat(chunks) for row in zip(*columns, strict=True))
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": str(path.parent)}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for y, row in enumerate(_rows(columns)):
+        for y, row in enumerate(rows):
             for x, cell in enumerate(row):
                 # A string cell is never run as a formula, nor rounded as a long number is.
                 write = sheet.write_string if isinstance(cell, str) else sheet.write

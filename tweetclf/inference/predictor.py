@@ -1,96 +1,154 @@
-"""A saved model, from raw text to labels and probabilities."""
+"""A saved model, from raw text to answers and probabilities."""
 
 import copy
-from collections.abc import Iterable, Mapping
-from typing import Any, Self
+import logging
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from tweetclf.errors import UserError, listing
-from tweetclf.inference.graph import Graph
+from tweetclf.arrays import Floats
+from tweetclf.data.labels import Labels
+from tweetclf.errors import UserError, listing, suggest
+from tweetclf.inference.graph import Tick
+from tweetclf.inference.inputs import read_inputs
+from tweetclf.inference.operating import OperatingPoint, choose_point
+from tweetclf.inference.scorers import open_scorer, scaled
 from tweetclf.runs.model_folder import ModelFolder
-from tweetclf.tasks.single_label import Floats
-from tweetclf.text.cleaning import Cleaner, check_lengths
+from tweetclf.tasks.base import Columns
+from tweetclf.tasks.classification import Classification
+from tweetclf.text.cleaning import check_lengths
+
+if TYPE_CHECKING:
+    from tweetclf.inference.explaining import Explanation
+
+log = logging.getLogger(__name__)
 
 _CHUNK = 20_000  # Texts whose tokens are held in memory at once.
 
 
 class Predictor:
+    """Its methods take strings, records or a DataFrame."""
+
+    operating_point: OperatingPoint | None = None
+
     def __init__(self, folder: ModelFolder) -> None:
         try:
             manifest = folder.read()
-            self._clean = Cleaner(**manifest.cleaning)
-            members = folder.members(manifest.folds)
-            self._members = [(member.read_encoder(), Graph(member.graph)) for member in members]
+            self._scorer = open_scorer(folder, manifest)
         except UserError:
             raise
         except Exception as error:  # The native libraries' errors share no narrower base.
             raise UserError(
                 f"The model in {folder.path} is damaged ({error}). Copy or train it again."
             ) from error
-        self.task = manifest.task
-        self.columns = manifest.columns
+        self.folder, self.task, self.columns = folder, manifest.task, manifest.columns
+        self._folds = manifest.folds
 
     @property
     def labels(self) -> list[int | str]:
         """The classes, in the order of `predict_proba`'s columns."""
         return list(self.task.labels)
 
-    def predict(self, texts: Iterable[Any]) -> list[int | str]:
-        """One label for each text. Takes strings, records or a DataFrame."""
-        return self.task.decode(self.predict_proba(texts))
+    def predict(self, texts: Iterable[Any]) -> list[Any]:
+        """For each text its label, its list of labels, or its span."""
+        inputs = read_inputs(texts, self.columns)
+        return self.task.decode(self.score(inputs), inputs)
 
     def predict_proba(self, texts: Iterable[Any]) -> Floats:
         """One row for each text and one column for each of `labels`."""
-        strings = self._strings(texts)
-        check_lengths(map(len, strings), "the input")
-        total = np.zeros((len(strings), len(self.task.labels)))
-        for start in range(0, len(strings), _CHUNK):
-            cleaned = self._clean(strings[start : start + _CHUNK])
-            for encode, graph in self._members:
-                logits = graph.logits(encode(cleaned), len(self.task.labels))
-                total[start : start + _CHUNK] += self.task.probabilities(logits)
-        return total / len(self._members)
+        self.classifier("predict_proba")
+        return self.score(read_inputs(texts, self.columns))
+
+    def predict_records(
+        self, texts: Iterable[Any], unsure: float | None = None
+    ) -> list[dict[str, Any]]:
+        """For each text, the columns that `tweetclf predict` writes."""
+        predictions = self.score(inputs := read_inputs(texts, self.columns))
+        columns = self.task.answer_columns(predictions, inputs, self.columns.label)
+        columns |= self.details(predictions, unsure)
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def explain(self, text: Any, label: int | str | None = None) -> "Explanation":
+        """Each word's effect on the probability of the predicted label, or of the given one."""
+        if len(inputs := read_inputs(text, self.columns)) != 1:
+            raise UserError(f"explain takes one text or record, and was given {len(inputs)}.")
+        return self.explanations(
+            inputs, None if label is None else self.position(label, "explain")
+        )[0]
+
+    def at(
+        self,
+        label: int | str | None = None,
+        *,
+        recall: float | None = None,
+        precision: float | None = None,
+    ) -> Self:
+        """This model, with the threshold at which a class had that recall or precision."""
+        number, curves = (
+            self.position(label, "An operating point"),
+            self.folder.read_operating_points(),
+        )
+        moved = copy.copy(self)
+        moved.operating_point = choose_point(
+            self.labels[number], curves[number] if curves else [], recall, precision
+        )
+        moved.task = self.classifier("").with_cutoff(number, moved.operating_point.threshold)
+        log.info(moved.operating_point)
+        return moved
 
     def fold(self, number: int) -> Self:
         """The model of one fold, counted from 1. The whole model is the mean of its folds."""
-        if not 1 <= number <= len(self._members):
-            raise UserError(f"There is no fold {number}. Choose from 1 to {len(self._members)}.")
+        if not 1 <= number <= self._folds:
+            raise UserError(f"There is no fold {number}. Choose from 1 to {self._folds}.")
         one = copy.copy(self)
-        one._members = [self._members[number - 1]]
+        one._scorer, one._folds = self._scorer.fold(number) if self._folds > 1 else self._scorer, 1
         return one
 
-    def _strings(self, texts: Any) -> list[str]:
-        if isinstance(texts, str):
-            return [texts]
-        is_table = isinstance(texts, Mapping) or hasattr(texts, "columns")
-        items = [] if is_table else list(texts)
-        if not is_table and all(isinstance(item, str) for item in items):
-            return items
+    def score(self, inputs: Sequence[str], tick: Tick | None = None) -> Floats:
+        """The task's predictions for texts that have any extra columns in front.
 
-        import pandas as pd  # Plain strings have no need of it.
+        `tick` is told how many more are done.
+        """
+        check_lengths(map(len, inputs), "the input")
+        scored = []
+        for start in range(0, max(len(inputs), 1), _CHUNK):
+            chunk = inputs[start : start + _CHUNK]
+            scored.append(self._scorer(chunk, scaled(tick, len(chunk))))
+        return np.concatenate(scored)
 
-        from tweetclf.data.columns import Unclear, find_text
-        from tweetclf.data.reading import read_frame
+    def details(self, predictions: Floats, unsure: float | None) -> Columns:
+        columns = {
+            name: own.round(6) for name, own in self.task.detail_columns(predictions).items()
+        }
+        if unsure is not None:
+            columns["unsure"] = self.task.confidence(predictions) < unsure
+        return {name: values.tolist() for name, values in columns.items()}
 
-        if is_table:
-            is_record = isinstance(texts, Mapping) and any(
-                isinstance(v, str) for v in texts.values()
-            )
-            frame = pd.DataFrame([texts] if is_record else texts)
-        elif all(isinstance(item, Mapping) for item in items):
-            frame = pd.DataFrame(items)
-        elif all(map(pd.api.types.is_scalar, items)):  # pandas makes numbers and NaN of some texts.
-            frame = pd.DataFrame({self.columns["text"]: items}, dtype=object)
-        else:
-            raise UserError("Pass a list of strings, a list of records, or a DataFrame.")
-        if not len(frame):
-            return []
-        table = read_frame(frame)
-        try:
-            return table[find_text(table, self.columns["text"])].tolist()
-        except Unclear:
+    def explanations(self, inputs: Sequence[str], label: int | None = None) -> list["Explanation"]:
+        from tweetclf.inference.explaining import explain
+
+        task = self.classifier("An explanation")
+        check_lengths(map(len, inputs), "the input")
+        return explain(inputs, len(self.columns.extra), self.score, task, label)
+
+    def position(self, label: int | str | None, wanted: str) -> int:
+        """A label's place in `labels`. None is the positive class."""
+        if label is None and len(positive := self.classifier(wanted).positive) == 1:
+            return positive[0]
+        if label is None:
             raise UserError(
-                f"The model reads the column {self.columns['text']!r}, and the input has "
-                f"{listing(table.columns)}. Rename the column, or pass the texts themselves."
-            ) from None
+                f"{wanted} is about one class. Set class= to one of {listing(self.labels, 20)}."
+            )
+        known = Labels.in_order(list(map(str, self.classifier(wanted).labels)))
+        if not known.has(str(label)):
+            raise UserError(
+                f"The model has no class {label}. {suggest(str(label), map(str, self.labels))}"
+            )
+        return known.number(str(label), wanted)
+
+    def classifier(self, wanted: str) -> Classification:
+        """The task, if it is one that has what is `wanted`."""
+        if not isinstance(self.task, Classification):
+            raise UserError(f"{wanted} is for classifiers, and this model finds spans.")
+        return self.task

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import pytorch_lightning as pl
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tweetclf.ranges import NonNegative, Positive, Share
@@ -14,13 +14,15 @@ class Batch(NamedTuple):
     ids: Tensor
     mask: Tensor  # 1 on tokens, 0 on the padding to their right.
     targets: Tensor
+    weights: Tensor  # One for each term of the loss.
     rows: Tensor
 
 
 class Classifier(pl.LightningModule):
     """A subclass defines `forward(ids, mask)`, which returns logits and ignores padding."""
 
-    gains_from_cpu_bf16 = False
+    is_large = False  # Large models train in bf16 on a CPU that has it, and are saved in 8 bits.
+    loss = "cross_entropy"  # The task sets it.
 
     def __init__(self, lr: Positive, weight_decay: NonNegative, warmup: Share, decay: bool) -> None:
         super().__init__()
@@ -36,10 +38,24 @@ class Classifier(pl.LightningModule):
             super().__setattr__(name, value)
 
     def training_step(self, batch: Batch, _index: int) -> Tensor:
-        return F.cross_entropy(self(batch.ids, batch.mask), batch.targets)
+        logits = self(batch.ids, batch.mask).float()
+        losses: Tensor = getattr(F, self.loss)(logits, batch.targets, reduction="none")
+        return (losses * batch.weights).mean()
 
     def validation_step(self, batch: Batch, _index: int) -> Any:
         return self(batch.ids, batch.mask)
+
+    def fixed_layers(self) -> list[nn.Module]:
+        """Lower layers that training leaves as they are, so that their output can be reused."""
+        return []
+
+    def stages(self) -> tuple[nn.Module, nn.Module] | None:
+        """For faster prediction: what depends on a word alone, and the rest.
+
+        The first is given distinct ids and returns a table. The second is given ids that number
+        those words, the mask and the table, and returns what `forward` does.
+        """
+        return None
 
     def configure_optimizers(self) -> Any:
         trained = [parameter for parameter in self.parameters() if parameter.requires_grad]

@@ -13,7 +13,7 @@ from tweetclf.vectors.sources import ENCODER_REMEDY
 
 
 class Encoder(Classifier):
-    gains_from_cpu_bf16 = True
+    is_large = True
 
     def __init__(
         self,
@@ -22,21 +22,30 @@ class Encoder(Classifier):
         pooling: Literal["mean", "max", "cls", "pooler"],
         frozen_layers: Whole | Literal["half"],
         dropout: Share,
+        checkpointing: bool = False,
+        per_token: bool = False,
         **optimizer: Any,
     ) -> None:
         super().__init__(**optimizer)
-        self.pooling = pooling
+        self.pooling = None if per_token else pooling
         self.encoder = load_encoder(name, ENCODER_REMEDY)
         self.head = nn.Sequential(
             nn.Dropout(dropout), nn.Linear(self.encoder.config.hidden_size, outputs)
         )
         self.frozen = _lower_modules(self.encoder, frozen_layers)
-        if pooling != "pooler":
+        if self.pooling != "pooler":
             self.encoder.pooler = None  # Unused weights would stall training on several GPUs.
         elif getattr(self.encoder, "pooler", None) is None:
             raise UserError(f"{name} has no pooler. Set model.pooling=cls or model.pooling=mean.")
         for module in self.frozen:
             module.requires_grad_(False)
+        if checkpointing:
+            if not self.encoder.supports_gradient_checkpointing:
+                raise UserError(
+                    f"{name} cannot recompute its layers. Set model.checkpointing=false."
+                )
+            self.encoder.gradient_checkpointing_enable({"use_reentrant": False})
+            self.encoder.disable_input_require_grads()  # It would send gradients through frozen layers.
         self.train()  # An encoder is loaded with dropout off, and Lightning would leave it so.
 
     def train(self, mode: bool = True) -> Self:
@@ -45,9 +54,15 @@ class Encoder(Classifier):
             module.eval()
         return self
 
+    def fixed_layers(self) -> list[nn.Module]:
+        return self.frozen[1:]
+
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         output = self.encoder(input_ids=ids, attention_mask=mask)
         match self.pooling:
+            case None:
+                logits: Tensor = self.head(output.last_hidden_state)
+                return logits.masked_fill(mask[..., None] == 0, -1e4)
             case "mean":
                 pooled = mean_pool(output.last_hidden_state, mask)
             case "max":

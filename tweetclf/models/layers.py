@@ -32,6 +32,22 @@ class WordTable(nn.Module):
         return vectors if self.changes is None else vectors + self.changes(self.slots[ids])
 
 
+class Projection(nn.Module):
+    """Multiplies each word's vector by several matrices, and gives the products as rows.
+
+    Word n's product with matrix m is row (n + 1) * len(matrices) + m. The rows before are zeros.
+    """
+
+    def __init__(self, words: WordTable, matrices: Tensor) -> None:
+        super().__init__()
+        self.vectors = words(torch.arange(len(words.table))).detach()
+        self.weights, self.width = matrices.flatten(0, 1).T.detach(), matrices.shape[1]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        vectors = nn.functional.pad(nn.functional.embedding(ids, self.vectors), (0, 0, 1, 0))
+        return (vectors @ self.weights).reshape(-1, self.width)
+
+
 class SpatialDropout(nn.Dropout):
     """Drops the same dimensions from every word of a text."""
 

@@ -1,71 +1,93 @@
 """An LSTM over word vectors."""
 
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
-from tweetclf.models.base import Classifier
-from tweetclf.models.layers import SpatialDropout, WordTable, max_pool, mean_pool
-from tweetclf.ranges import Count, Share
-
-
-class LSTM(Classifier):
-    """Each direction meets a text's words before its padding, so padding reaches no used state.
-
-    Packed sequences would do the same, but are slower on a CPU.
-    """
-
-    def __init__(
-        self,
-        outputs: int,
-        table: Tensor,
-        tuned: Tensor,
-        hidden: Count,
-        layers: Count,
-        bidirectional: bool,
-        pooling: Literal["max", "mean", "last"],
-        spatial_dropout: Share,
-        dropout: Share,
-        **optimizer: Any,
-    ) -> None:
-        super().__init__(**optimizer)
-        self.pooling = pooling
-        self.words = WordTable(table, tuned)
-        self.spatial_dropout = SpatialDropout(spatial_dropout)
-        width = hidden * (1 + bidirectional)
-        sizes = [table.shape[1]] + [width] * (layers - 1)
-        self.layers = nn.ModuleList(_Layer(size, hidden, bidirectional) for size in sizes)
-        self.dropout = nn.Dropout(dropout)
-        self.head = nn.Linear(width, outputs)
-
-    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
-        states = self.spatial_dropout(self.words(ids))
-        last = mask.sum(dim=1, keepdim=True) - 1
-        positions = torch.arange(ids.shape[1], device=ids.device)
-        mirrored = torch.where(positions <= last, last - positions, positions)
-        for depth, layer in enumerate(self.layers):
-            ahead, *behind = layer(self.dropout(states) if depth else states, mirrored)
-            states = torch.cat([ahead, *(_take(each, mirrored) for each in behind)], dim=2)
-        if self.pooling == "last":
-            pooled = torch.cat([_take(each, last)[:, 0] for each in (ahead, *behind)], dim=1)
-        else:
-            pooled = (max_pool if self.pooling == "max" else mean_pool)(states, mask)
-        return self.head(self.dropout(pooled))
+from tweetclf.models.layers import Projection
+from tweetclf.models.recurrent import Recurrent, backwards
+from tweetclf.ranges import Share
 
 
-class _Layer(nn.Module):
-    def __init__(self, size: int, hidden: int, bidirectional: bool) -> None:
+class LSTM(Recurrent):
+    def __init__(self, *arguments: Any, recurrent_dropout: Share = 0.0, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        for cell in self.modules():
+            if isinstance(cell, _Cell):
+                cell.recurrent_dropout = recurrent_dropout
+
+    def cell(self, size: int, hidden: int) -> nn.Module:
+        return _Cell(size, hidden, batch_first=True)
+
+    def stages(self) -> tuple[nn.Module, nn.Module] | None:
+        if len(self.layers) > 1:
+            return None
+        cells: list[Any] = list(self.layers[0].children())
+        inputs = torch.stack([cell.weight_ih_l0 for cell in cells])
+        return Projection(self.words, inputs), _Stepped(cells, self.pooling, self.head)
+
+
+class _Cell(nn.LSTM):
+    """Adds recurrent dropout: each text loses the same units of its state at every step."""
+
+    recurrent_dropout = 0.0
+
+    def forward(self, vectors: Any, _state: Any = None) -> Any:
+        if not (self.training and self.recurrent_dropout):
+            return super().forward(vectors)
+        state = memory = vectors.new_zeros(len(vectors), self.hidden_size)
+        kept, states = F.dropout(torch.ones_like(state), self.recurrent_dropout), []
+        for vector in vectors.unbind(1):
+            state, memory = torch.lstm_cell(vector, (state * kept, memory), *self.all_weights[0])
+            states.append(state)
+        return torch.stack(states, dim=1), None
+
+
+class _Stepped(nn.Module):
+    """Steps through gates whose input part is looked up, which ONNX's own LSTM cannot do."""
+
+    def __init__(self, cells: list[Any], pooling: str, head: nn.Module) -> None:
         super().__init__()
-        self.ahead = nn.LSTM(size, hidden, batch_first=True)
-        self.behind = nn.LSTM(size, hidden, batch_first=True) if bidirectional else None
+        self.pooling, self.head = pooling, head
+        self.weights = torch.stack([cell.weight_hh_l0.T for cell in cells]).detach()
+        self.bias = torch.stack([c.bias_ih_l0 + c.bias_hh_l0 for c in cells])[:, None].detach()
 
-    def forward(self, states: Tensor, mirrored: Tensor) -> list[Tensor]:
-        """Each direction's states, in the order in which it read the words."""
-        if self.behind is None:
-            return [self.ahead(states)[0]]
-        return [self.ahead(states)[0], self.behind(_take(states, mirrored))[0]]
+    def forward(self, ids: Tensor, mask: Tensor, table: Tensor) -> Tensor:
+        ways = len(self.weights)
+        orders = [ids, ids.gather(1, backwards(mask))][:ways]
+        rows = torch.stack([(order.T + 1) * ways + way for way, order in enumerate(orders)], dim=1)
+        counted = mask.T[..., None].float()
+        shares = {
+            "max": (counted - 1) * 4,  # Puts the padding below every state.
+            "mean": counted / counted.sum(0),
+            "last": counted - F.pad(counted[1:], (0, 0, 0, 0, 0, 1)),
+        }[self.pooling]
+        zeros = torch.zeros(ways, ids.shape[0], self.weights.shape[1])
+        is_max = self.pooling == "max"
+        steps = torch.jit.script(_steps)
+        pooled = steps(rows, table, self.weights, self.bias, shares, zeros, is_max)
+        logits: Tensor = self.head(pooled.transpose(0, 1).flatten(1))
+        return logits
 
 
-def _take(states: Tensor, positions: Tensor) -> Tensor:
-    return states.gather(1, positions[..., None].expand(-1, -1, states.shape[2]))
+def _steps(
+    rows: Tensor,
+    table: Tensor,
+    weights: Tensor,
+    bias: Tensor,
+    shares: Tensor,
+    zeros: Tensor,
+    is_max: bool,
+) -> Tensor:
+    state, memory, pooled = zeros, zeros, zeros - 2 if is_max else zeros
+    for step in range(rows.size(0)):
+        gates = torch.embedding(table, rows[step]) + (state @ weights + bias)
+        enter, keep, new, show = gates.chunk(4, dim=2)
+        memory = keep.sigmoid() * memory + enter.sigmoid() * new.tanh()
+        state = show.sigmoid() * memory.tanh()
+        pooled = (
+            torch.max(pooled, state + shares[step]) if is_max else pooled + state * shares[step]
+        )
+    return pooled

@@ -7,7 +7,7 @@ from pathlib import Path
 from tweetclf.errors import UserError, listing, missing_path
 from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.model_folder import ModelFolder
-from tweetclf.runs.search_folder import SearchFolder
+from tweetclf.runs.parents import AutoFolder, SearchFolder, as_parent
 
 
 def find_model(path: str | os.PathLike[str]) -> ModelFolder:
@@ -15,9 +15,7 @@ def find_model(path: str | os.PathLike[str]) -> ModelFolder:
     folder = Path(path).expanduser()
     if not folder.exists():
         raise missing_path(folder)
-    search = SearchFolder(folder)
-    run = search.best() if search.has_summary() else RunFolder(folder)
-    for model in run.model, ModelFolder(folder):
+    for model in find_run(folder).model, ModelFolder(folder):
         if model.exists():
             return model
     runs = sorted(run for run in folder.glob("*") if RunFolder(run).model.exists())
@@ -25,16 +23,24 @@ def find_model(path: str | os.PathLike[str]) -> ModelFolder:
     raise UserError(f"{folder} holds no finished model. {remedy}.")
 
 
-def walk(folder: Path) -> Iterator[RunFolder | SearchFolder]:
-    """Every run at or below a folder, finished or not, and every search."""
+def find_run(folder: Path) -> RunFolder:
+    """The run that a folder is, holds as its best trial, or is the model of. It may not exist."""
+    if parent := as_parent(folder):
+        return parent.best()
+    around = RunFolder(folder.absolute().parent)
+    return around if around.model.path == folder.absolute() else RunFolder(folder)
+
+
+def walk(folder: Path) -> Iterator[RunFolder | SearchFolder | AutoFolder]:
+    """Every run at or below a folder, finished or not, and every parent of runs."""
     if not folder.exists():
         raise missing_path(folder)
-    run, search = RunFolder(folder), SearchFolder(folder)
+    run = RunFolder(folder)
     if run.is_started() or run.has_results():
         yield run
         return
-    if search.has_summary():
-        yield search
+    if parent := as_parent(folder):
+        yield parent
     for child in sorted(folder.glob("[!.]*")):
         # A link is followed to a run, but no further: it could lead in a circle.
         if child.is_dir() and (not child.is_symlink() or RunFolder(child).is_started()):

@@ -1,6 +1,7 @@
 """The folder that one training run writes."""
 
 import json
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -14,11 +15,12 @@ import yaml
 from tweetclf.atomic import DRAFT_PREFIX, clear_drafts, staged, write_text
 from tweetclf.errors import UserError
 from tweetclf.runs.model_folder import ModelFolder, check_version
+from tweetclf.runs.settings import upgraded
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DASHBOARD = "dashboard.html"
 
 _LOCK = ".lock"
@@ -27,6 +29,7 @@ _CONFIG_HEADING = "# The resolved settings of a tweetclf run."
 
 def new_path(name: str) -> Path:
     """A fresh folder name under runs/. The random end parts runs started in the same second."""
+    name = re.sub(r"\W", "", name)
     return Path("runs", f"{datetime.now():%Y%m%d-%H%M%S}-{name}-{secrets.token_hex(2)}")
 
 
@@ -66,6 +69,7 @@ class RunFolder:
         self._metrics = path / "metrics.json"
         self._history = path / "history.csv"
         self._predictions = path / "predictions.parquet"
+        self.files = self._config, self._metrics, self._history, self._predictions
 
     def is_started(self) -> bool:
         return self._config.is_file() and self._config.read_bytes().startswith(
@@ -107,7 +111,7 @@ class RunFolder:
 
     def read_config(self) -> dict[str, Any]:
         text = self._config.read_text(encoding="utf-8").replace(r"\${", "${")
-        return dict(yaml.safe_load(text))
+        return upgraded(yaml.safe_load(text))
 
     def read_fingerprints(self) -> dict[str, str] | None:
         if self.model.exists():

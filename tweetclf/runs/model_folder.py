@@ -1,30 +1,33 @@
 """A saved model: a manifest, and for each fold an ONNX graph with its tokenizer. All is data."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tokenizers import Tokenizer
 
+from tweetclf.atomic import write_text
+from tweetclf.data.roles import Columns
 from tweetclf.errors import UserError
-from tweetclf.tasks.single_label import SingleLabel
-from tweetclf.text.tokens import Tokens, tokenize
+from tweetclf.tasks.base import Task
+from tweetclf.tasks.kinds import TASKS
+from tweetclf.text.ngrams import Ngrams
+from tweetclf.text.words import Encode, encoder
 
-if TYPE_CHECKING:
-    from tweetclf.text.ngrams import Ngrams
+FORMAT_VERSION = 2
 
-FORMAT_VERSION = 1
+# For each label, the threshold, precision and recall at each recall from low to high.
+OperatingPoints = list[list[list[float]]]
 
 
 @dataclass(frozen=True)
 class Manifest:
-    task: SingleLabel
+    task: Task
     cleaning: dict[str, Any]  # The arguments of a Cleaner.
-    columns: dict[str, Any]  # The training file's text, label and id columns.
+    columns: Columns  # The training file's.
     folds: int
+    weights: list[float] | None = None  # In an ensemble, one for each of its parts.
 
 
 class Member:
@@ -33,27 +36,30 @@ class Member:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.graph = path / "model.onnx"
+        self.word_graph = path / "words.onnx"  # If there is one, it gives `graph` a table.
         self._tokenizer = path / "tokenizer.json"
         self._ngrams = path / "ngrams.json"
 
     def write_tokenizer(self, tokenizer: Tokenizer) -> None:
         self._tokenizer.write_text(tokenizer.to_str(), encoding="utf-8")
 
-    def write_ngrams(self, ngrams: "Ngrams") -> None:
-        self._ngrams.write_text(json.dumps(asdict(ngrams), ensure_ascii=False), encoding="utf-8")
+    def write_ngrams(self, ngrams: Ngrams) -> None:
+        self._ngrams.write_text(
+            json.dumps(vars(replace(ngrams)), ensure_ascii=False), encoding="utf-8"
+        )
 
-    def read_encoder(self) -> Callable[[Sequence[str]], Tokens]:
+    def read_encoder(self, offsets: bool = False) -> Encode:
         if self._ngrams.exists():
-            from tweetclf.text.ngrams import Ngrams  # Other models start faster without SciPy.
-
             return Ngrams(**json.loads(self._ngrams.read_bytes()))
-        return partial(tokenize, Tokenizer.from_buffer(self._tokenizer.read_bytes()))
+        return encoder(Tokenizer.from_buffer(self._tokenizer.read_bytes()), offsets)
 
 
 class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._card = path / "README.md"
         self._manifest = path / "model.json"
+        self._points = path / "operating_points.json"
 
     def exists(self) -> bool:
         return self._manifest.is_file()
@@ -63,24 +69,44 @@ class ModelFolder:
             return [Member(self.path)]
         return [Member(self.path / f"fold-{number + 1}") for number in range(folds)]
 
-    def create(self, manifest: Manifest) -> list[Member]:
-        """Write the manifest, and return the members that are still to be written."""
-        members = self.members(manifest.folds)
-        for member in members:
-            member.path.mkdir(parents=True)
+    def part(self, number: int) -> "ModelFolder":
+        """One of an ensemble's models, counted from 1."""
+        return ModelFolder(self.path / f"part-{number}")
+
+    def write(self, manifest: Manifest) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(manifest)}
-        content["task"]["kind"] = "single_label"
+        content["task"]["kind"], content["columns"] = manifest.task.kind, manifest.columns._asdict()
+        self.path.mkdir(exist_ok=True)
         self._manifest.write_text(json.dumps(content, indent=2), encoding="utf-8")
-        return members
 
     def read(self) -> Manifest:
+        for file in self.path.rglob("*"):
+            if not file.resolve().is_relative_to(self.path.resolve()):
+                raise UserError(
+                    f"{file} links out of its model. Put a copy of the file in its place."
+                )
         content = json.loads(self._manifest.read_bytes())
         check_version(content, FORMAT_VERSION, self.path)
-        task = SingleLabel(content["task"]["labels"], content["task"]["positive"])
-        return Manifest(task, content["cleaning"], content["columns"], content["folds"])
+        task = TASKS[content["task"].pop("kind")](**content["task"])
+        names = {k: tuple(v) if isinstance(v, list) else v for k, v in content["columns"].items()}
+        columns = Columns(**names)  # type: ignore[arg-type]
+        return Manifest(
+            task, content["cleaning"], columns, content["folds"], content.get("weights")
+        )
+
+    def write_card(self, text: str) -> None:
+        write_text(self._card, text)
+
+    def write_operating_points(self, points: OperatingPoints) -> None:
+        write_text(self._points, json.dumps(points, separators=(",", ":")))
+
+    def read_operating_points(self) -> OperatingPoints | None:
+        return json.loads(self._points.read_bytes()) if self._points.exists() else None
 
     def size(self) -> int:
-        return sum(file.stat().st_size for file in self.path.rglob("*") if file.is_file())
+        """Of what prediction needs."""
+        files = (file for file in self.path.rglob("*") if file.name != self._card.name)
+        return sum(file.stat().st_size for file in files if file.is_file())
 
 
 def check_version(content: dict[str, Any], known: int, path: Path) -> None:

@@ -23,3 +23,19 @@ def decisive(config: Mapping[str, Any], *but: str) -> dict[str, Any]:
     prefixes = tuple(f"{key}." for key in (*_INCIDENTAL, *but))
     flat = flatten(config)
     return {key: flat[key] for key in flat if not f"{key}.".startswith(prefixes)}
+
+
+def upgraded(config: dict[str, Any]) -> dict[str, Any]:
+    """A config of format 1 gets the later keys, with the values that do what it did."""
+    if config["job"] == "tweetclf.workflows.linear.LinearJob":
+        config = config | {"job": "tweetclf.workflows.estimator.EstimatorJob"}
+    if "task" in config:
+        return config
+    return config | {
+        "task": "single_label",
+        "data": {"span": None, "extra": [], "unlabelled": None, **config["data"]},
+        "class_weights": None,
+        "decision": {"calibrate": False, "threshold": None},
+        "quantise": False,
+        "teacher": None,
+    }

@@ -52,8 +52,8 @@ class Cleaner:
         return step
 
 
-def check_lengths(lengths: Iterable[int], place: str) -> None:
-    for row, length in enumerate(lengths, start=1):
+def check_lengths(lengths: Iterable[int], place: str, first_row: int = 1) -> None:
+    for row, length in enumerate(lengths, first_row):
         if length > LONGEST_TEXT:
             raise UserError(
                 f"Row {row:,} of {place} has {length:,} characters, and the limit is "

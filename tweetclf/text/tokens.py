@@ -1,17 +1,17 @@
 """Texts as token ids, stored end to end and padded one batch at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-Ints = NDArray[np.int64]
+from tweetclf.arrays import Array, Floats, Ints
 
 _CHUNK = 10_000  # Bounds the memory that the tokenizer's own objects take.
+_MOST_PIECES = 300_000
 
 
 @dataclass(frozen=True)
@@ -20,35 +20,85 @@ class Tokens:
     starts: Ints
     lengths: Ints
     cut: int = 0  # How many texts were longer than the tokenizer allows.
-    weights: NDArray[np.float64] | None = None  # One for each id, in a bag of n-grams.
+    weights: Floats | None = None  # One for each id, in a bag of n-grams.
+    offsets: Ints | None = None  # Each token's first character, and the one after its last.
+
+    @classmethod
+    def end_to_end(cls, ids: Ints, lengths: Ints, cut: int = 0, **more: Array | None) -> Self:
+        return cls(ids, lengths.cumsum() - lengths, lengths, cut, **more)
 
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def pad(self, rows: Ints) -> tuple[Ints, NDArray[Any]]:
+    def pad(self, rows: Ints) -> tuple[Ints, Array]:
         """Return ids and a mask that is 0 on the padding to their right, and 1 or the weight."""
+        places, mask = self.places(rows)
+        weighted = mask if self.weights is None else self.weights[places] * mask
+        return self.ids[places] * mask, weighted.astype(np.int64 if weighted is mask else "f4")
+
+    def places(self, rows: Ints) -> tuple[Ints, Array]:
+        """Where each padded row's tokens lie among all, and which of them are no padding."""
         lengths = self.lengths[rows]
         positions = np.arange(max(lengths.max(), 1))
-        mask = (positions < lengths[:, None]).astype(np.int64)
-        places = (self.starts[rows, None] + positions) * mask
-        weighted = (
-            mask if self.weights is None else (self.weights[places] * mask).astype(np.float32)
-        )
-        return self.ids[places] * mask, weighted
+        mask = positions < lengths[:, None]
+        return (self.starts[rows, None] + positions) * mask, mask
+
+    def take(self, rows: Ints) -> Self:
+        """Some rows' ids and offsets alone."""
+        places, mask = self.places(rows)
+        offsets = None if self.offsets is None else self.offsets[places[mask]]
+        return self.end_to_end(self.ids[places[mask]], self.lengths[rows], offsets=offsets)
+
+    def collect(self, batches: Iterable[tuple[Ints, Floats]], width: int) -> Floats:
+        """Put batches' logits in order: a row for each token if there are offsets, else each text."""
+        logits = np.zeros((len(self if self.offsets is None else self.ids), width), np.float32)
+        for rows, values in batches:
+            if self.offsets is None:
+                logits[rows] = values
+            else:
+                places, mask = self.places(rows)
+                logits[places[mask]] = values[mask]
+        return logits
 
 
-def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> Tokens:
-    chunks, cut = [np.empty(0, np.int64)], 0
+class Pieces(dict[str, bytes]):
+    """Encodes texts by what stands between their spaces, and each distinct piece only once."""
+
+    def __init__(self, encode: Callable[[str], bytes]) -> None:
+        """`encode` gives a piece's ids as the bytes of an array("i")."""
+        self.encode = encode
+
+    def __missing__(self, piece: str) -> bytes:
+        self[piece] = ids = self.encode(piece)
+        return ids
+
+    def __call__(self, texts: Iterable[str]) -> tuple[Ints, Ints]:
+        """All the ids end to end, and how many each text has."""
+        known, join = self.__getitem__, b"".join
+        rows = [join(map(known, text.split(" "))) for text in texts]
+        if len(self) > _MOST_PIECES:
+            self.clear()
+        lengths = np.fromiter(map(len, rows), np.int64, len(rows)) // 4
+        return np.frombuffer(join(rows), np.int32).astype(np.int64), lengths
+
+
+def tokenize(tokenizer: Tokenizer, texts: Sequence[str], offsets: bool = False) -> Tokens:
+    encode = tokenizer.encode_batch if offsets else tokenizer.encode_batch_fast
+    chunks, ranges, cut = [np.empty(0, np.int64)], [np.empty((0, 2), np.int64)], 0
     lengths: list[int] = []
     for start in range(0, len(texts), _CHUNK):
-        encodings = tokenizer.encode_batch_fast(encodable(texts[start : start + _CHUNK]))
+        encodings = encode(encodable(texts[start : start + _CHUNK]))
         cut += sum(bool(encoding.overflowing) for encoding in encodings)
         # An empty text is one unknown word, so that every model has something to pool.
         rows = [encoding.ids or [0] for encoding in encodings]
         chunks.append(np.fromiter(chain.from_iterable(rows), np.int64))
         lengths.extend(map(len, rows))
-    sizes = np.array(lengths, np.int64)
-    return Tokens(np.concatenate(chunks), sizes.cumsum() - sizes, sizes, cut)
+        if offsets:
+            ranges.append(np.array([pair for e in encodings for pair in e.offsets or [(0, 0)]]))
+    found = np.concatenate(ranges) if offsets else None
+    return Tokens.end_to_end(
+        np.concatenate(chunks), np.array(lengths, np.int64), cut, offsets=found
+    )
 
 
 def encodable(texts: Sequence[str]) -> list[str]:

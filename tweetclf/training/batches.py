@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from torch.utils.data import Sampler
 
-from tweetclf.text.tokens import Ints
-
-# Lengths are blurred by up to this share, so that a batch has other members in every epoch.
-_JITTER = 0.15
+from tweetclf.arrays import Ints
 
 
 class SimilarLengths(Sampler[Ints]):
@@ -34,7 +31,8 @@ class SimilarLengths(Sampler[Ints]):
         sizes, order = self.lengths.astype(float), np.arange(self.batches)
         if self.seed is not None:
             rng = np.random.default_rng([self.seed, self.epoch])
-            sizes *= rng.uniform(1 - _JITTER, 1 + _JITTER, len(sizes))
+            # Neighbouring lengths mingle a little, so a batch has other members in every epoch.
+            sizes += rng.uniform(0, 1.2, len(sizes))
             rng.shuffle(order)
         batches = np.array_split(np.argsort(sizes, kind="stable"), self.batches)
         # Processes wait for each other at every step, so a short share is filled with repeats.

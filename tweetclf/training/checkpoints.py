@@ -20,8 +20,8 @@ SECONDS_BETWEEN_SAVES = 120
 class Keeper(Checkpoint):
     """Lightning's ModelCheckpoint would forget the best score if the folder moved."""
 
-    def __init__(self, files: Checkpoints, scorer: Scorer) -> None:
-        self.files, self.scorer = files, scorer
+    def __init__(self, files: Checkpoints, scorer: Scorer, keep_last: bool) -> None:
+        self.files, self.scorer, self.keep_last = files, scorer, keep_last
 
     def on_train_start(self, *_: Any) -> None:
         self._saved = time.monotonic()
@@ -46,7 +46,7 @@ class Keeper(Checkpoint):
                 self._save_last(trainer)
 
     def on_train_epoch_end(self, trainer: pl.Trainer, _model: Any) -> None:
-        if self.scorer.best() is self.scorer.history[-1] and not self.scorer.is_validated():
+        if self.keep_last or not self.scorer.is_validated():
             trainer.save_checkpoint(self.files.best, weights_only=True)
         # A checkpoint does not hold the decision to stop, so a resumed run must reach it again.
         if not trainer.should_stop:

@@ -11,13 +11,14 @@ import pytorch_lightning as pl
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from tweetclf.data.corpus import Corpus
-from tweetclf.data.partition import Fold
+from tweetclf.arrays import Array, Floats, Ints
 from tweetclf.errors import UserError
 from tweetclf.models.base import Batch
 from tweetclf.ranges import Count
-from tweetclf.text.cleaning import Cleaner
-from tweetclf.text.tokens import Ints, Tokens, tokenize
+from tweetclf.tasks.base import Task
+from tweetclf.tasks.lesson import Lesson
+from tweetclf.text.tokens import Tokens
+from tweetclf.text.words import encoder
 from tweetclf.training.batches import SimilarLengths
 from tweetclf.vectors.vocabulary import LEAST_COUNT, VocabularySource
 
@@ -27,44 +28,46 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Examples(Dataset[Batch]):
     tokens: Tokens
-    targets: Ints
+    aims: Array
+    weights: Floats
 
     def __getitem__(self, rows: Ints) -> Batch:
-        arrays = *self.tokens.pad(rows), self.targets[rows], rows
+        arrays = *self.tokens.pad(rows), self.aims[rows], self.weights[rows], rows
         return Batch(*map(torch.from_numpy, arrays))
 
 
 class TweetDataModule(pl.LightningDataModule):
-    """Cleans and tokenises one fold of a corpus once, and pads each batch as it is drawn."""
+    """Tokenises one fold's cleaned texts once, and pads each batch as it is drawn."""
 
     def __init__(
         self,
-        corpus: Corpus,
-        fold: Fold,
-        clean: Cleaner,
+        task: Task,
+        train: Lesson,
+        val: Lesson,
         vocabulary: VocabularySource,
         batch_size: Count,
         max_length: Count,
         seed: int,
     ) -> None:
         super().__init__()
-        self.batch_size, self.seed = batch_size, seed
-        rows = {"train": fold.train, "val": fold.val}
-        texts = {split: corpus.cleaned(clean, rows[split]) for split in rows}
-        self.vocabulary = vocabulary(texts["train"])
-        tokens = self._tokenize(texts, max_length)
-        self.train = Examples(tokens["train"], corpus.targets[rows["train"]])
-        self.val = Examples(tokens["val"], corpus.targets[rows["val"]])
+        self.task, self.batch_size, self.seed = task, batch_size, seed
+        self.vocabulary = vocabulary(train.texts)
+        lessons = train, val
+        tokens = self._tokenize([each.texts for each in lessons], max_length)
+        self.train, self.val = (
+            Examples(own, *lesson.aims(task, own))
+            for lesson, own in zip(lessons, tokens, strict=True)
+        )
 
-    def _tokenize(self, texts: dict[str, list[str]], max_length: int) -> dict[str, Tokens]:
+    def _tokenize(self, texts: list[list[str]], max_length: int) -> list[Tokens]:
         tokenizer, limit = self.vocabulary.tokenizer, self.vocabulary.token_limit or max_length
         if max_length > limit:
             log.info(f"data.max_length={max_length} is lowered to the encoder's limit of {limit}")
         # A limit that the start and end marks fill would leave no room for the text.
         max_length = max(min(max_length, limit), tokenizer.num_special_tokens_to_add(False) + 1)
         tokenizer.enable_truncation(max_length)
-        tokens = {split: tokenize(tokenizer, texts[split]) for split in texts}
-        if cut := sum(each.cut for each in tokens.values()):
+        tokens = list(map(encoder(tokenizer, self.task.per_token), texts))
+        if cut := sum(each.cut for each in tokens):
             log.info(f"Cut {cut:,} text(s) to {max_length} tokens (data.max_length)")
         return tokens
 

@@ -2,8 +2,7 @@
 
 import logging
 import math
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import pytorch_lightning as pl
 import torch
@@ -14,14 +13,15 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from tweetclf.errors import Diverged, UserError
 from tweetclf.models.base import Classifier
-from tweetclf.ranges import Count
 from tweetclf.runs.folder import Checkpoints
-from tweetclf.tasks.single_label import METRICS
+from tweetclf.tasks.base import sign
 from tweetclf.training.checkpoints import AtomicCheckpointIO, Keeper, StepSeeds
 from tweetclf.training.cluster import is_leader, launched_outside
 from tweetclf.training.datamodule import TweetDataModule
+from tweetclf.training.frozen import ReuseFrozen
 from tweetclf.training.progress import Progress
 from tweetclf.training.quiet import quieten
+from tweetclf.training.schedule import Schedule
 from tweetclf.training.scoring import Scorer
 
 log = logging.getLogger(__name__)
@@ -36,18 +36,7 @@ RESERVED = {
     "plugins": "trainer.precision=",
     "use_distributed_sampler": "trainer.gpus=",
 }
-
-
-@dataclass(frozen=True)
-class Schedule:
-    steps: Count
-    min_epochs: Count
-    max_epochs: Count
-    patience: Count | Literal["auto"] | None
-
-    def epochs(self, batches: int) -> int:
-        """Enough epochs for about `steps` batches, so that small files are seen more often."""
-        return min(max(round(self.steps / batches), self.min_epochs), self.max_epochs)
+_PARTIAL = {"fast_dev_run", "limit_train_batches", "max_steps", "max_time", "overfit_batches"}
 
 
 def fit(
@@ -58,6 +47,7 @@ def fit(
     schedule: Schedule,
     logger: Logger | None,
     options: dict[str, Any],
+    folds: int = 1,
 ) -> dict[str, Any]:
     """Goes on from the last checkpoint if there is one. `options` go to Lightning's Trainer."""
     quieten()
@@ -67,13 +57,16 @@ def fit(
     if len(data.val.tokens) and schedule.patience:
         # A fixed patience could run out within the warm-up of many short epochs.
         patience = max(3, round(epochs * 0.4)) if schedule.patience == "auto" else schedule.patience
-        mode = "max" if METRICS[scorer.metric] > 0 else "min"
+        mode = "max" if sign(scorer.metric) > 0 else "min"
         callbacks.append(EarlyStopping(scorer.watched, patience=patience, mode=mode, strict=False))
+    # A trial on a part of the rows would wait for all the others.
+    if epochs * folds > 1 and not options.keys() & _PARTIAL:
+        callbacks.append(ReuseFrozen())
     if options.get("enable_progress_bar", True):
         callbacks.append(Progress(scorer))
     trainer = _trainer(
         {"max_epochs": epochs, **options},
-        callbacks=[*callbacks, Keeper(checkpoints, scorer)],
+        callbacks=[*callbacks, Keeper(checkpoints, scorer, schedule.keep == "last")],
         logger=logger or False,
         default_root_dir=checkpoints.best.parent,
     )
@@ -102,6 +95,7 @@ def fit(
     return {
         "best_epoch": best["epoch"] + 1,
         "max_epochs": epochs,
+        "kept_step": best["global_step"],
         "device": device,
         "devices": processes,
         "threads": torch.get_num_threads(),

@@ -1,16 +1,13 @@
-"""A progress bar in a terminal, and plain lines in a log file."""
+"""Each epoch's progress, and a line of scores at its end."""
 
 import sys
-import time
 from typing import Any
 
 import pytorch_lightning as pl
 from pytorch_lightning.callbacks import ProgressBar
-from tqdm import tqdm
 
+from tweetclf.progress import Bar
 from tweetclf.training.scoring import Scorer
-
-_SECONDS_BETWEEN_LINES = 60
 
 
 class Progress(ProgressBar):
@@ -19,8 +16,7 @@ class Progress(ProgressBar):
         self.scorer = scorer
         self.shown = dict.fromkeys(["train_loss", "val_loss", "val_accuracy", scorer.watched])
         self.enabled = True
-        self._bar: Any = None
-        self._last_line = 0.0
+        self._bar: Bar | None = None
 
     def disable(self) -> None:
         self.enabled = False
@@ -28,34 +24,22 @@ class Progress(ProgressBar):
     def on_train_batch_start(
         self, trainer: pl.Trainer, _model: Any, _batch: Any, index: int
     ) -> None:
-        if self._bar is None:  # Not at the epoch's start, which a resumed run may be past.
+        # Not at the epoch's start, which a resumed run may be past.
+        if self._bar is None and self.enabled:
             self._title = f"Epoch {trainer.current_epoch + 1}/{trainer.max_epochs}"
-            self._last_line = time.monotonic()
-            self._bar = tqdm(
-                desc=self._title,
-                initial=index,
-                total=self.total_train_batches,
-                unit="batch",
-                leave=False,
-                disable=None if self.enabled else True,
-            )
+            self._bar = Bar(self._title, self.total_train_batches, "batches", index, delay=0)
 
-    def on_train_batch_end(self, *arguments: Any) -> None:
-        self._bar.update()
-        if self._bar.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._say(f"batch {arguments[-1] + 1:,} of {self.total_train_batches:,}")
+    def on_train_batch_end(self, *_: Any) -> None:
+        if self._bar:
+            self._bar.advance()
 
     def on_train_epoch_end(self, *_: Any) -> None:
-        self._bar.close()
-        self._bar = None
-        point = self.scorer.history[-1]
-        self._say("  ".join(f"{name} {point[name]:.3f}" for name in self.shown if name in point))
+        if self._bar:
+            self._bar.close()
+            self._bar, point = None, self.scorer.history[-1]
+            scores = [f"{name} {point[name]:.3f}" for name in self.shown if name in point]
+            print("  ".join([self._title, *scores]), file=sys.stderr, flush=True)
 
     def on_exception(self, *_: Any) -> None:
-        if self._bar is not None:
+        if self._bar:
             self._bar.close()
-
-    def _say(self, text: str) -> None:
-        self._last_line = time.monotonic()
-        if self.enabled:
-            print(f"{self._title}  {text}", file=sys.stderr, flush=True)

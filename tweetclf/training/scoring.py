@@ -2,38 +2,51 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pytorch_lightning as pl
 import torch
 
+from tweetclf.arrays import Floats, Ints
 from tweetclf.errors import Diverged
 from tweetclf.models.base import Batch
-from tweetclf.tasks.single_label import METRICS, Ints, SingleLabel
+from tweetclf.tasks.base import Decision, Task, sign
+from tweetclf.tasks.lesson import Lesson
+from tweetclf.text.tokens import Tokens
 from tweetclf.training.quiet import quieten
 
 Point = dict[str, float]
 
 
-class Scorer(pl.Callback):
+@dataclass(frozen=True)
+class Judge:
     """Scores all validation rows at once: a mean over batches would give a wrong F1."""
 
+    task: Task
+    lesson: Lesson
+    tokens: Tokens
+    metric: str
+    decision: Decision
+
+    def __call__(self, batches: list[tuple[Ints, Floats]]) -> Point:
+        logits = self.tokens.collect(batches, self.task.outputs)
+        if not np.isfinite(logits).all():
+            return {self.metric: math.nan}
+        raw = self.task.predict([logits], self.tokens, self.lesson.texts)
+        rows = np.unique(
+            np.concatenate([rows for rows, _ in batches])
+        )  # Processes may repeat some.
+        return self.task.assess(self.lesson.targets[rows], raw[rows], self.metric, self.decision)
+
+
+class Scorer(pl.Callback):
     def __init__(
-        self,
-        task: SingleLabel,
-        val_targets: Ints,
-        metric: str,
-        prefix: str,
-        on_point: Callable[[list[Point]], None],
+        self, judge: Judge, metric: str, prefix: str, on_point: Callable[[list[Point]], None]
     ) -> None:
         """`prefix` goes before logged names. `on_point` is given the history each time it grows."""
-        self.task, self.val_targets, self.prefix, self.on_point = (
-            task,
-            val_targets,
-            prefix,
-            on_point,
-        )
+        self.judge, self.prefix, self.on_point = judge, prefix, on_point
         self.metric, self.watched = metric, f"val_{metric}"
         self.history: list[Point] = []
         self._losses: list[torch.Tensor] = []
@@ -55,8 +68,8 @@ class Scorer(pl.Callback):
     def best(self) -> Point:
         """The first point with the best score, or the latest if none has a score."""
         scored = [point for point in self.history if self.watched in point]
-        sign = METRICS[self.metric]
-        return max(scored, key=lambda point: sign * point[self.watched], default=self.history[-1])
+        better = sign(self.metric)
+        return max(scored, key=lambda point: better * point[self.watched], default=self.history[-1])
 
     def on_train_start(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
         self._losses = [loss.to(model.device) for loss in self._losses]
@@ -75,10 +88,8 @@ class Scorer(pl.Callback):
         outputs, self._outputs = _from_all_processes(self._outputs), []
         if trainer.sanity_checking or not self._losses:
             return
-        rows, logits = map(np.concatenate, zip(*outputs, strict=True))
-        rows, first = np.unique(rows, return_index=True)  # Processes may repeat a batch.
-        scores = self.task.score(self.val_targets[rows], self.task.probabilities(logits[first]))
-        self._record(trainer, {f"val_{name}": scores[name] for name in METRICS})
+        scores = self.judge(outputs)
+        self._record(trainer, {f"val_{name}": score for name, score in scores.items()})
         model.log(self.watched, scores[self.metric], logger=False)  # For early stopping.
 
     def on_train_epoch_end(self, trainer: pl.Trainer, _model: Any) -> None:

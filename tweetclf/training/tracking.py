@@ -11,7 +11,7 @@ import pandas as pd
 
 from tweetclf.errors import Pruned, UserError
 from tweetclf.runs.settings import flatten
-from tweetclf.tasks.single_label import METRICS
+from tweetclf.tasks.kinds import METRICS
 
 if TYPE_CHECKING:
     from pytorch_lightning.loggers import Logger
@@ -104,6 +104,10 @@ class WandbTracker(Tracker):
     def log_scores(self, split: str, scores: dict[str, Any]) -> None:
         import wandb
 
+        # These replace the last epoch's scores, which W&B would otherwise show.
+        self._run.summary.update(_summary(split, scores))
+        if "confusion" not in scores:
+            return
         counts = np.array(scores["confusion"])
         gold, predicted = np.divmod(np.repeat(np.arange(counts.size), counts.flat), len(counts))
         chart = wandb.plot.confusion_matrix(
@@ -112,8 +116,6 @@ class WandbTracker(Tracker):
             class_names=[str(each["label"]) for each in scores["per_class"]],
         )
         self._run.log({f"{split}_confusion": chart})
-        # These replace the last epoch's scores, which W&B would otherwise show.
-        self._run.summary.update(_summary(split, scores))
 
     def log_predictions(self, predictions: pd.DataFrame) -> None:
         import wandb
@@ -159,5 +161,5 @@ class TensorBoardTracker(Tracker):
 
 
 def _summary(split: str, scores: dict[str, Any]) -> dict[str, Any]:
-    flags = [name for name in ("chose_epoch", "chose_settings") if name in scores]
-    return {f"{split}_{name}": scores[name] for name in (*METRICS, *flags)}
+    flags = [name for name in scores if name.startswith("chose_")]
+    return {f"{split}_{name}": scores[name] for name in (*METRICS, *flags) if name in scores}

@@ -17,15 +17,15 @@ _CONNECT_SECONDS = 5
 def load_encoder(name: str, remedy: str) -> Any:
     import torch
 
-    return _load("AutoModel", name, remedy, dtype=torch.float32)
+    return load_pretrained("AutoModel", name, remedy, dtype=torch.float32)
 
 
 def load_tokenizer(name: str, remedy: str) -> tuple[Tokenizer, int]:
     """Return the encoder's tokenizer, and the most tokens that the encoder can read."""
-    config = _load("AutoConfig", name, remedy)
+    config = load_pretrained("AutoConfig", name, remedy)
     if config.is_encoder_decoder:
         raise UserError(f"{name} is an encoder-decoder model, not an encoder. {remedy}")
-    loaded = _load("AutoTokenizer", name, remedy)
+    loaded = load_pretrained("AutoTokenizer", name, remedy)
     if not _usable(loaded):
         raise UserError(f"{name} has no tokenizer that the tokenizers library can run. {remedy}")
     limit = loaded.model_max_length
@@ -41,7 +41,7 @@ def _usable(tokenizer: Any) -> bool:
     return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_ids)
 
 
-def _load(kind: str, name: str, remedy: str, **options: Any) -> Any:
+def load_pretrained(kind: str, name: str, remedy: str, **options: Any) -> Any:
     import transformers
 
     transformers.logging.set_verbosity_error()

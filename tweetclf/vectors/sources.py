@@ -3,7 +3,8 @@
 import logging
 import zipfile
 import zlib
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ def pretrained(
     keep_words: Whole,
     frozen: bool,
     min_coverage: Share,
+    standardise: bool = True,
 ) -> Vocabulary:
     if path is None:
         vectors = fetch_vectors(url, max_words, dim, member)
@@ -46,32 +48,38 @@ def pretrained(
         vectors = _read_file(file, max_words, dim, member, version)
     words, width = vectors.table.shape
     log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
-    return from_pretrained(texts, vectors, keep_words, frozen, min_coverage)
+    return from_pretrained(texts, vectors, keep_words, frozen, min_coverage, standardise)
 
 
 def corpus(
-    texts: list[str], dim: Count, max_words: Count | None, epochs: Count, frozen: bool, seed: Whole
+    texts: list[str],
+    dim: Count,
+    max_words: Count | None,
+    epochs: Count,
+    frozen: bool,
+    seed: Whole,
+    subwords: bool = True,
+    others: Sequence[str] = (),
 ) -> Vocabulary:
-    from gensim.models import FastText
+    """fastText, or without `subwords` word2vec. `others` are unlabelled texts to learn from too."""
+    from gensim.models import FastText, Word2Vec
 
-    log.info("Vectors: fastText, trained here on the training texts (vectors=corpus)")
+    more = f" and {len(others):,} unlabelled ones" * bool(others)
+    log.info(
+        f"Vectors: {'fastText' if subwords else 'word2vec'}, trained here on the training texts{more}"
+    )
     split = WordSplitter()
-    sentences = [split(text) for text in texts]
+    sentences = [split(text) for text in (*texts, *others)]
     if not any(sentences):
         raise UserError("No training text has a word left after cleaning. Try cleaning=none.")
     # More than one worker would make the result depend on thread timing.
-    model = FastText(
-        sentences,
-        vector_size=dim,
-        epochs=epochs,
-        sg=1,
-        min_count=1,
-        bucket=100_000,
-        seed=seed,
-        workers=1,
+    learn = partial(FastText, bucket=100_000) if subwords else Word2Vec
+    model = learn(
+        sentences, vector_size=dim, epochs=epochs, sg=1, min_count=1, seed=seed, workers=1
     )
     vectors = WordVectors(model.wv.index_to_key[:max_words], model.wv.vectors[:max_words])
-    return from_pretrained(texts, vectors, keep_words=0, frozen=frozen)
+    met_twice = sum(model.wv.get_vecattr(word, "count") >= LEAST_COUNT for word in vectors.words)
+    return from_pretrained(texts, vectors, keep_words=met_twice * bool(others), frozen=frozen)
 
 
 def random(

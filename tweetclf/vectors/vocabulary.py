@@ -42,6 +42,7 @@ def from_pretrained(
     keep_words: int,
     frozen: bool,
     min_coverage: float | None = None,
+    standardised: bool = True,
 ) -> Vocabulary:
     """Keep the training words, and the `keep_words` most frequent others for texts yet to come."""
     # If either side has no capitals, letter case can only hide matches.
@@ -60,7 +61,8 @@ def from_pretrained(
     new = [] if frozen else [w for w, n in counts.items() if w not in rows and n >= LEAST_COUNT]
     table = np.zeros((1 + len(known) + len(new), vectors.table.shape[1]), np.float32)
     if known:
-        table[1 : 1 + len(known)] = standardise(vectors.table[[rows[word] for word in known]])
+        found = vectors.table[[rows[word] for word in known]]
+        table[1 : 1 + len(known)] = standardise(found) if standardised else found
     return Vocabulary(split.tokenizer(known + new), table, frozen, coverage=coverage)
 
 

@@ -10,7 +10,7 @@ from tweetclf.reports.comparison import dashboard, tables
 from tweetclf.reports.comparison.leaderboard import Leaderboard, rank
 from tweetclf.reports.comparison.results import find_results
 from tweetclf.runs.folder import DASHBOARD, RunFolder
-from tweetclf.tasks.single_label import METRICS
+from tweetclf.tasks.kinds import METRICS
 
 _DOCUMENTS = {".md": tables.as_markdown, ".tex": tables.as_latex}
 _ENDINGS = (".html", ".csv", *_DOCUMENTS)

@@ -12,12 +12,15 @@ from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.model_folder import Member
 from tweetclf.training.datamodule import TweetDataModule
 from tweetclf.training.export import export
-from tweetclf.training.fitting import RESERVED, Schedule, fit
+from tweetclf.training.fitting import RESERVED, fit
 from tweetclf.training.hardware import Gpus, choose_hardware
-from tweetclf.training.scoring import Point, Scorer
+from tweetclf.training.quantising import quantise
+from tweetclf.training.schedule import Schedule
+from tweetclf.training.scoring import Judge, Point, Scorer
 from tweetclf.training.tracking import Tracker
-from tweetclf.workflows.job import Config, Problem, Reporter
-from tweetclf.workflows.settings import arguments, bind, check
+from tweetclf.workflows.job import Reporter
+from tweetclf.workflows.problem import Config, Problem
+from tweetclf.workflows.settings import arguments, bind, check, takes
 
 
 class NeuralJob:
@@ -26,35 +29,60 @@ class NeuralJob:
         seed = check("seed", config["seed"], Whole)
         build_model = bind("model", config["model"])
         model_class: Any = build_model.func
-        self.options = _trainer_options(config["trainer"], model_class.gains_from_cpu_bf16)
+        self.options = _trainer_options(config["trainer"], model_class.is_large)
         self.schedule = Schedule(**arguments("schedule", config["schedule"], Schedule))
-        self.task, self.metric = problem.task, config["metric"]
-        self.fold, self.folds = fold.number, len(problem.corpus.parts.folds)
+        self.fold, self.folds, task = fold.number, len(problem.corpus.parts.folds), problem.task
+        head = {"outputs": task.outputs, **({"per_token": True} if task.per_token else {})}
+        if not all(takes(model_class, name) for name in head):
+            raise UserError(f"task={task.kind} needs an encoder, such as model=minilm.")
         batching = {key: config["data"][key] for key in ("batch_size", "max_length")}
         section = "tokenizer" if "tokenizer" in config else "vectors"
+        vocabulary = bind(section, config[section])
+        # With a teacher, those texts are among the training texts already.
+        if problem.unlabelled and not problem.teacher and takes(vocabulary.func, "others"):
+            vocabulary = partial(vocabulary, others=problem.clean(problem.unlabelled.texts(fold)))
 
+        val = problem.validation(fold)
         self.data = TweetDataModule(
-            problem.corpus,
-            fold,
-            problem.clean,
-            bind(section, config[section]),
+            task,
+            problem.training(fold),
+            val,
+            vocabulary,
             seed=seed,
             **arguments("data", batching, TweetDataModule),
         )
+        self.judge = Judge(task, val, self.data.val.tokens, problem.metric, problem.decision)
         pl.seed_everything(seed, verbose=False)
-        self.model = build_model(outputs=len(self.task.labels), **self.data.model_arguments())
+        self.model = build_model(**head, **self.data.model_arguments())
+        self.model.loss = task.loss
 
     def fit(self, run: RunFolder, tracker: Tracker, report: Reporter | None) -> dict[str, Any]:
         alone = self.options["devices"] == 1  # One worker of several could not stop the others.
-        on_point = partial(_record, run, self.fold, self.metric, report if alone else None)
+        metric = self.judge.metric
+        on_point = partial(_record, run, self.fold, metric, report if alone else None)
         prefix = f"fold_{self.fold}/" if self.folds > 1 else ""
-        scorer = Scorer(self.task, self.data.val.targets, self.metric, prefix, on_point)
+        scorer = Scorer(self.judge, metric, prefix, on_point)
         checkpoints, logger = run.checkpoints(self.fold, self.folds), tracker.lightning_logger()
-        return fit(self.model, self.data, scorer, checkpoints, self.schedule, logger, self.options)
+        return fit(
+            self.model,
+            self.data,
+            scorer,
+            checkpoints,
+            self.schedule,
+            logger,
+            self.options,
+            self.folds,
+        )
 
     def export(self, member: Member) -> None:
         member.write_tokenizer(self.data.vocabulary.tokenizer)
-        export(self.model, self.data.train.tokens, member.graph)
+        export(self.model, self.data.train.tokens, member)
+
+    def shrink(self, member: Member, smaller: Member) -> bool:
+        if not self.model.is_large:
+            return False
+        smaller.write_tokenizer(self.data.vocabulary.tokenizer)
+        return quantise(member.graph, smaller.graph, self.data.train.tokens)
 
 
 def _record(

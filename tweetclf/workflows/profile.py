@@ -5,17 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tweetclf.arrays import Ints
 from tweetclf.atomic import write_text
 from tweetclf.errors import UserError
 from tweetclf.ranges import Count
 from tweetclf.reports.pages import render_page
 from tweetclf.reports.profile.build import build_profile
 from tweetclf.reports.summary import data_name
-from tweetclf.text.tokens import Ints, tokenize
-from tweetclf.text.words import WordSplitter
+from tweetclf.text.words import WordSplitter, encoder
 from tweetclf.vectors.coverage import Coverage
 from tweetclf.vectors.download import is_cached
-from tweetclf.workflows.job import Config, load_cleaner, load_source
+from tweetclf.workflows.problem import Config, load_cleaner, load_source, task_class
 from tweetclf.workflows.settings import bind, check
 
 
@@ -26,10 +26,12 @@ def profile(config: Config, output: Path | None, may_download: bool) -> tuple[di
     if output.suffix.lower() != ".html":
         raise UserError(f"output={output} is no web page. End it in .html.")
     clean, max_length = load_cleaner(config), config["data"].get("max_length", 2**31)
-    columns, tables = load_source(config).read(needs_label=False)
+    gold = task_class(config).gold()
+    columns, tables = load_source(config).read(gold, needs_label=False)
+    kinds = gold.kinds(tables["train"], columns) if columns.label else []
     meter = partial(_measure, config, may_download)
     found = build_profile(
-        columns, tables, clean, meter, check("data.max_length", max_length, Count)
+        columns, tables, kinds, clean, meter, check("data.max_length", max_length, Count)
     )
     write_text(output, render_page("profile.html", name=name, **found))
     return found, output
@@ -40,10 +42,10 @@ def _measure(config: Config, may_download: bool, texts: list[str]) -> tuple[Ints
     values = config.get(section, {})
     # Vectors that are made from the texts cover them all, and have no such key.
     if "min_coverage" not in values or (_is_remote(values) and not may_download):
-        return tokenize(WordSplitter().tokenizer([]), texts).lengths, None
+        return encoder(WordSplitter().tokenizer([]))(texts).lengths, None
     vocabulary = bind(section, values | {"min_coverage": 0})(texts)
     vocabulary.tokenizer.no_truncation()
-    return tokenize(vocabulary.tokenizer, texts).lengths, vocabulary.coverage
+    return encoder(vocabulary.tokenizer)(texts).lengths, vocabulary.coverage
 
 
 def _is_remote(values: dict[str, Any]) -> bool:

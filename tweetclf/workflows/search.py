@@ -18,10 +18,10 @@ from optuna.trial import TrialState
 from tweetclf.errors import Diverged, Pruned, UserError
 from tweetclf.ranges import Count, Whole
 from tweetclf.runs.folder import is_empty, locked
-from tweetclf.runs.search_folder import SearchFolder
-from tweetclf.tasks.single_label import METRICS
+from tweetclf.runs.parents import SearchFolder
+from tweetclf.tasks.base import sign
 from tweetclf.training.cluster import launched_outside
-from tweetclf.workflows.job import Config, load_problem
+from tweetclf.workflows.problem import Config, load_problem
 from tweetclf.workflows.resuming import check_same
 from tweetclf.workflows.settings import check
 from tweetclf.workflows.space import Space, defaults, read_space
@@ -86,7 +86,7 @@ def _study(folder: SearchFolder, config: Config, seed: int = 0) -> optuna.Study:
     return optuna.create_study(
         storage=optuna.storages.RDBStorage("sqlite://", engine_kwargs=options),
         study_name="search",
-        direction="maximize" if METRICS[config["metric"]] > 0 else "minimize",
+        direction="maximize" if sign(config["metric"]) > 0 else "minimize",
         sampler=optuna.samplers.TPESampler(seed=seed),
         pruner=optuna.pruners.MedianPruner(n_warmup_steps=3),
         load_if_exists=True,

@@ -41,13 +41,17 @@ def bind(section: str, values: dict[str, Any]) -> partial[Any]:
     return partial(target, **arguments(section, values, target))
 
 
+def takes(target: Callable[..., Any], name: str) -> bool:
+    return name in _annotations(target)
+
+
 def _annotations(target: Callable[..., Any]) -> dict[str, Any]:
     """A class that takes **kwargs also takes the arguments of its base."""
     found: dict[str, Any] = {}
     for each in getattr(target, "__mro__", [target]):
         parameters = inspect.signature(each, eval_str=True).parameters.values()
         for parameter in parameters:
-            if parameter.kind != parameter.VAR_KEYWORD:
+            if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
                 empty = parameter.annotation is parameter.empty
                 found.setdefault(parameter.name, Any if empty else parameter.annotation)
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tweetclf.runs.settings import decisive
-from tweetclf.workflows.job import Config
+from tweetclf.workflows.problem import Config
 from tweetclf.workflows.settings import bind
 
 if TYPE_CHECKING:
@@ -33,15 +33,14 @@ def conclude(folder: Path) -> tuple["Comparison", Path | None]:
     tracker = bind("logger", comparison.boards[0].runs[0].config["logger"])()
     with tracker.tracking(folder, {}, folder.absolute().name, kind="comparison"):
         for number, board in enumerate(comparison.boards, start=1):
-            by_epoch = {
-                entry.configuration.label: scores
-                for entry in board.entries
-                if (
-                    scores := curves.learning(entry.configuration.runs[0].history, board.metric)[
-                        "score"
-                    ]
-                )
+            histories = {
+                e.configuration.label: e.configuration.runs[0].history for e in board.entries
             }
+            scores = {
+                name: curves.learning(each, board.metric)["score"]
+                for name, each in histories.items()
+            }
+            by_epoch = {name: curve for name, curve in scores.items() if curve}
             leaderboard = pd.DataFrame(tables.records(board))
             tracker.log_comparison(f"_{number}" * (number > 1), leaderboard, by_epoch)
     return comparison, tracker.sync_folder

@@ -9,15 +9,21 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from hydra.utils import get_class
 
-from tweetclf import __version__
+from tweetclf.arrays import Floats
+from tweetclf.data.corpus import Corpus
+from tweetclf.errors import UserError
+from tweetclf.inference.predictor import Predictor
 from tweetclf.runs.folder import RunFolder, locked
-from tweetclf.runs.model_folder import Manifest
+from tweetclf.runs.model_folder import Manifest, ModelFolder
 from tweetclf.training.cluster import is_leader
 from tweetclf.training.tracking import Tracker
-from tweetclf.workflows.evaluate import evaluate
-from tweetclf.workflows.job import Config, Job, Problem, Reporter, load_problem
+from tweetclf.workflows.evaluate import prediction_table, score_splits, validate, validate_quantised
+from tweetclf.workflows.job import Job, Reporter
+from tweetclf.workflows.problem import Config, Problem, load_problem
+from tweetclf.workflows.recording import record, write_submission
 from tweetclf.workflows.resuming import check_folder, check_same
 from tweetclf.workflows.settings import bind, check
 
@@ -32,9 +38,11 @@ class Finished:
 
 
 def train(
-    config: Config, sweep: str | None = None, report: Reporter | None = None
+    config: Config, sweep: str | None = None, report: Reporter | None = None, test: bool = True
 ) -> Finished | None:
     """`report` is given by a search. Returns None in a process that only helps to train."""
+    if config["job"] is None:
+        raise UserError("This run is an ensemble. Repeat its runs, and then `tweetclf ensemble`.")
     run, resume = RunFolder(Path(config["out"])), check("resume", config["resume"], bool)
     job_class: type[Job] = get_class(config["job"])
     if not is_leader():
@@ -44,6 +52,7 @@ def train(
         return None
 
     check_folder(run, resume)
+    quantise = check("quantise", config["quantise"], bool)
     tracker: Tracker = bind("logger", config["logger"])()
     timings = Counter[str]()
     # Faults in the settings or the data show up here, before anything is written.
@@ -66,50 +75,85 @@ def train(
         raise
 
     with _opened(run, config, problem, tracker, sweep), run.finishing() as draft:
-        manifest = Manifest(
-            problem.task, asdict(problem.clean), corpus.columns._asdict(), len(folds)
-        )
-        fits: list[dict[str, Any]] = []
-        for fold, member in zip(folds, draft.create(manifest), strict=True):
+        fits, raws, seconds = list[dict[str, Any]](), [], 0.0
+        for fold, member in zip(folds, draft.members(len(folds)), strict=True):
             if len(folds) > 1:
                 log.info(f"Fold {fold.number} of {len(folds)}")
             if fits:
                 with _timed(timings, "prepare"):
                     job = job_class(config, problem, fold)
             with _timed(timings, "train"):
-                fits.append(job.fit(run, tracker, report))
+                fit = job.fit(run, tracker, report)
             with _timed(timings, "export"):
+                member.path.mkdir(parents=True)
                 job.export(member)
+                score = _kept_score(run, fold.number, fit.pop("kept_step", None), problem.metric)
+                quantised = (
+                    validate_quantised(job, member, problem, fold, score) if quantise else None
+                )
+            # A validation row is scored by the saved model of the one fold that never saw it.
+            with _timed(timings, "evaluate"):
+                raw, taken = quantised or validate(member, problem, fold)
+            fits.append({"train_rows": len(fold.train), **fit, "quantised": bool(quantised)})
+            raws.append(raw)
+            seconds += taken
 
-        # The scores are the saved model's, from the code that will predict with it.
         with _timed(timings, "evaluate"):
-            predictions, scores, speed = evaluate(draft, corpus, run.submission)
+            parts, cleaning = corpus.parts, asdict(problem.clean)
+            raw = np.concatenate(raws)[np.concatenate([fold.val for fold in folds]).argsort()]
+            task = problem.task.tuned(
+                corpus.targets[parts.val], raw, problem.metric, problem.decision
+            )
+            draft.write(Manifest(task, cleaning, corpus.columns, len(folds)))
+            predictions = {
+                "val": task.adjust(raw),
+                **(_predict_test(run, draft, corpus) if test else {}),
+            }
+            scores = score_splits(task, corpus, predictions)
         if "val" in scores:
-            scores["val"]["chose_epoch"] = any(
-                len(points) > 1 for _, points in run.read_history().groupby("fold")
+            epochs = run.read_history().groupby("fold").size()
+            scores["val"]["chose_epoch"] = (
+                bool((epochs > 1).any()) and config["schedule"].get("keep") != "last"
             )
             scores["val"]["chose_settings"] = report is not None
-        task = problem.task
+            scores["val"]["chose_thresholds"] = task.is_calibrated
         metrics = {
             **scores,
-            "metric": config["metric"],
-            "positive": [task.labels[number] for number in task.positive],
-            "folds": [
-                {"train_rows": len(fold.train), **fit}
-                for fold, fit in zip(folds, fits, strict=True)
-            ],
-            "model_bytes": draft.size(),
-            "texts_per_second": speed,
+            "metric": problem.metric,
+            "folds": fits,
+            "texts_per_second": len(parts.val) / len(folds) / seconds or None,
             "timings": dict(timings),
             "fingerprints": corpus.fingerprints,
-            "tweetclf": __version__,
         }
-        run.write_predictions(predictions)
-        run.write_metrics(metrics)
+        table = prediction_table(task, corpus, predictions)
+        metrics = record(run, draft, metrics, table)
         for split in scores:
             tracker.log_scores(split, scores[split])
-        tracker.log_predictions(predictions)
+        tracker.log_predictions(table)
     return Finished(run, metrics, tracker.sync_folder)
+
+
+def _kept_score(run: RunFolder, fold: int, step: int | None, metric: str) -> float | None:
+    """The validation score of the weights that training kept."""
+    points = run.read_history().query("fold == @fold and step == @step").get(f"val_{metric}")
+    return None if points is None or points.isna().all() else float(points.iloc[-1])
+
+
+def score_test(run: RunFolder, corpus: Corpus) -> Finished:
+    """Add the test rows to a run that was trained with `test=False`."""
+    task, metrics, table = run.model.read().task, run.read_metrics(), run.read_predictions()
+    predictions = {"val": table[task.prediction_columns].to_numpy(float)}
+    predictions |= _predict_test(run, run.model, corpus)
+    metrics = score_splits(task, corpus, predictions) | metrics
+    return Finished(
+        run, record(run, run.model, metrics, prediction_table(task, corpus, predictions))
+    )
+
+
+def _predict_test(run: RunFolder, model: ModelFolder, corpus: Corpus) -> dict[str, Floats]:
+    write_submission(run, model, corpus)
+    rows = corpus.parts.test
+    return {"test": Predictor(model).score(corpus.texts(rows))} if len(rows) else {}
 
 
 @contextmanager

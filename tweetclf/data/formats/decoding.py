@@ -2,24 +2,38 @@
 
 import codecs
 import io
-from typing import NamedTuple, TextIO
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, TextIO
 
 import chardet
 
 from tweetclf.errors import UserError
 
+Opener = Callable[[], Any]  # Opens the file anew, as bytes.
+
+_BLOCK = 2**20
+_TELLING_BLOCKS = 16
+
 
 class Text(NamedTuple):
-    """Kept as bytes: one emoji would make Python store a whole file at four bytes a letter."""
+    """A file that is read again for each pass, so that its size takes no memory."""
 
-    data: bytes
+    opener: Opener
     encoding: str
+    mark: int  # The length of a byte order mark that the codec would leave in the text.
+    is_ascii: bool
 
     def open(self) -> TextIO:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
+        file = self.opener()
+        file.read(self.mark)
+        return io.TextIOWrapper(file, self.encoding, newline="")
 
 
-def decode(data: bytes, encoding: str | None) -> Text:
+def decode(opener: Opener, encoding: str | None) -> Text:
+    # Blocks of plain ASCII tell nothing of the encoding.
+    telling = (block for n, block in enumerate(_blocks(opener)) if not n or not block.isascii())
+    data = b"".join(islice(telling, _TELLING_BLOCKS))
     found = encoding or chardet.detect(
         data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB
     )["encoding"]  # fmt: skip
@@ -28,17 +42,33 @@ def decode(data: bytes, encoding: str | None) -> Text:
     try:
         name = codecs.lookup(found).name
         has_mark = next(codecs.iterdecode([data[:4]], name, "ignore"), "").startswith("\ufeff")
-        if encoding is None and not name.startswith("utf") and _is_mostly_utf8(data):
-            data.decode("utf-8")  # Raises: as a code page, every other letter would be misread.
-        data.decode(name)
     except LookupError:
         raise UserError(f"there is no data.encoding={encoding}. Try utf-8 or cp1252.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+    if encoding is None and not name.startswith("utf") and _is_mostly_utf8(data):
+        _check(opener, "utf-8")  # Raises: as a code page, every other letter would be misread.
+    _check(opener, name)
+    return Text(opener, name, len("\ufeff".encode(name)) if has_mark else 0, data.isascii())
+
+
+def _blocks(opener: Opener) -> Iterator[bytes]:
+    with opener() as file:
+        while block := file.read(_BLOCK) + file.readline(_BLOCK):
+            yield block
+
+
+def _check(opener: Opener, encoding: str) -> None:
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    try:
+        for block in _blocks(opener):
+            line += decoder.decode(block).count("\n")
+        decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
         raise UserError(
-            f"line {line} is not valid {error.encoding}. Mend that line, or set data.encoding=."
+            f"line {line} is not valid {encoding.removesuffix('-sig')}. "
+            "Mend that line, or set data.encoding=."
         ) from None
-    return Text(data.removeprefix("\ufeff".encode(name)) if has_mark else data, name)
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

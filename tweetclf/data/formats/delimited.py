@@ -1,7 +1,9 @@
 """CSV, TSV, and plain text with one tweet a line."""
 
 import csv
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import clevercsv
@@ -9,8 +11,8 @@ import clevercsv
 from tweetclf.data.columns import TEXT_NAMES, plain
 from tweetclf.data.formats.decoding import Text
 from tweetclf.data.formats.grid import Grid
-from tweetclf.data.formats.layout import Row, arrange, named_header
-from tweetclf.data.spreadsheet import unguard
+from tweetclf.data.formats.layout import Layout, Row, named_header
+from tweetclf.data.spreadsheet import is_guarded, unguard
 from tweetclf.errors import UserError
 
 _SEPARATORS = ",;\t|"
@@ -38,7 +40,8 @@ def read_delimited(text: Text, sep: str | None, names: Collection[str], is_csv: 
     errors = []
     for dialect in dialects:
         try:
-            grid = arrange(_rows(text, sep, dialect), names)
+            layout = Layout(partial(_rows, text, sep, dialect), names)
+            guarded = is_guarded(chain([layout.header], layout.body()))
         except _Unclosed as error:
             errors.append(str(error))
             if sep != "\t":  # Read without quotes, a cut-off CSV file could pass for whole.
@@ -46,8 +49,9 @@ def read_delimited(text: Text, sep: str | None, names: Collection[str], is_csv: 
         except UserError as error:
             errors.append(str(error))
         else:
-            header, *rows = unguard([grid.header, *grid.rows])
-            return Grid(header, rows, grid.notes)
+            rows = chain([layout.header], layout.body())
+            plain_rows = map(unguard, rows) if guarded else rows
+            return Grid(next(plain_rows), plain_rows, layout.size, layout.notes)
     raise UserError(errors[0])
 
 
@@ -87,13 +91,13 @@ def _has_columns(lines: list[list[str]], sep: str) -> bool:
     return len(split) >= 0.8 * len(lines)
 
 
-def _rows(text: Text, sep: str, dialect: dict[str, Any]) -> list[Row]:
+def _rows(text: Text, sep: str, dialect: dict[str, Any]) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)
     reader = csv.reader(text.open(), delimiter=sep, strict=True, **dialect)
-    rows, line = [], 1
+    line = 1
     try:
         for cells in reader:
-            rows.append(Row(line, cells))
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         if "end of data" in str(error):
@@ -104,4 +108,3 @@ def _rows(text: Text, sep: str, dialect: dict[str, Any]) -> list[Row]:
         raise UserError(
             f"the row on line {line} is broken ({error}). Check its quotes, or set data.sep=."
         ) from None
-    return rows

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import pandas as pd
 
 class Grid(NamedTuple):
     header: list[str]
-    rows: list[list[str]]
+    rows: Iterable[list[str]]  # May be read from the file as they are asked for, and only once.
+    size: int
     notes: list[str]  # What else the file held, for the log.
 
 
@@ -36,4 +38,6 @@ def from_frame(frame: pd.DataFrame) -> Grid:
     if any(frame.index.names):  # A named index, such as the ids, is a column too.
         frame = frame.reset_index(allow_duplicates=True)
     columns = [map(as_text, frame.iloc[:, n].tolist()) for n in range(frame.shape[1])]
-    return Grid(list(map(str, frame.columns)), list(map(list, zip(*columns, strict=True))), [])
+    return Grid(
+        list(map(str, frame.columns)), map(list, zip(*columns, strict=True)), len(frame), []
+    )

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
 
 from tweetclf.data.columns import ID_NAMES, LABEL_NAMES, TEXT_NAMES, plain
-from tweetclf.data.formats.grid import Grid
 from tweetclf.errors import UserError
 
 _SURE_NAMES = ("text", "tweet", "tweettext", "fulltext", "label")
@@ -15,9 +14,7 @@ _SAMPLE_ROWS = 1000
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+Row = tuple[int, list[str]]  # The line that it opens on, and its cells.
 
 
 def named_header(rows: list[list[str]], names: Collection[str]) -> int | None:
@@ -43,26 +40,51 @@ def named_header(rows: list[list[str]], names: Collection[str]) -> int | None:
     return None
 
 
-def arrange(everything: list[Row], names: Collection[str]) -> Grid:
-    # In a file of one column, "" is an empty text. Elsewhere a row with no content is no row.
-    kept = [""] if all(len(row.cells) <= 1 for row in everything) else None
-    rows = [row for row in everything if any(map(str.strip, row.cells)) or row.cells == kept]
-    if not rows:
-        raise UserError("every row is empty. Give a file with a column of texts.")
-    start = _header_position([row.cells for row in rows[:_SAMPLE_ROWS]], names)
-    body = _rectangle(rows[start or 0 :])
-    if start is None:
-        header, data = [str(n + 1) for n in range(len(body[0]))], body
-    else:
+class Layout:
+    """`size` and `notes` hold once `body` has been gone through."""
+
+    def __init__(self, read: Callable[[], Iterable[Row]], names: Collection[str]) -> None:
+        self._read, self._empty, self._repeats, self.size = read, 0, 0, 0
+        # In a file of one column, "" is an empty text. Elsewhere a row with no content is no row.
+        is_column = all(len(cells) <= 1 for _, cells in islice(read(), _SAMPLE_ROWS))
+        self._kept = [""] if is_column else None
+        if not (sample := list(islice(self._rows(), _SAMPLE_ROWS))):
+            raise UserError("every row is empty. Give a file with a column of texts.")
+        self._start = _header_position([cells for _, cells in sample], names)
+        self._first = sample[self._start or 0]
+        numbers = [str(n + 1) for n in range(len(self._first[1]))]
+        self.header = numbers if self._start is None else self._first[1]
+
+    def body(self) -> Iterator[list[str]]:
+        self._empty = self._repeats = self.size = 0
         # Files joined end to end repeat their header.
-        header, data = body[0], [cells for cells in body[1:] if kept or cells != body[0]]
-    notes = {
-        "no header": start is None,
-        f"{start} title row(s)": start,
-        f"{len(everything) - len(rows):,} empty row(s)": len(everything) > len(rows),
-        f"{len(body) - 1 - len(data):,} repeated header(s)": len(body) - 1 > len(data),
-    }
-    return Grid(header, data, [note for note, applies in notes.items() if applies])
+        repeated = None if self._kept or self._start is None else self.header
+        rows = islice(self._rows(), 0 if self._start is None else self._start + 1, None)
+        width = len(self.header)
+        for line, cells in rows:
+            whole = cells if len(cells) == width else _to_width((line, cells), self._first, rows)
+            if whole == repeated:
+                self._repeats += 1
+            else:
+                self.size += 1
+                yield whole
+
+    @property
+    def notes(self) -> list[str]:
+        notes = {
+            "no header": self._start is None,
+            f"{self._start} title row(s)": self._start,
+            f"{self._empty:,} empty row(s)": self._empty,
+            f"{self._repeats:,} repeated header(s)": self._repeats,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def _rows(self) -> Iterator[Row]:
+        for row in self._read():
+            if any(map(str.strip, row[1])) or row[1] == self._kept:
+                yield row
+            else:
+                self._empty += 1
 
 
 def _header_position(rows: list[list[str]], names: Collection[str]) -> int | None:
@@ -94,20 +116,15 @@ def _is_data(row: list[str], rows: list[list[str]]) -> bool:
     )
 
 
-def _rectangle(rows: list[Row]) -> list[list[str]]:
-    width = len(rows[0].cells)
+def _to_width(row: Row, first: Row, rest: Iterator[Row]) -> list[str]:
+    (line, cells), width = row, len(first[1])
     # A separator at the end of a line adds no column.
-    needed = max((n + 1 for n, cell in enumerate(rows[0].cells) if cell.strip()), default=0)
-    for line, cells in rows:
-        if len(cells) == width:
-            continue
-        if len(cells) < needed or "".join(cells[width:]).strip():
-            remedy = "Put texts that hold the separator in double quotes, or set data.sep="
-            if line == rows[-1].line and len(cells) < width:
-                remedy = "The file seems cut off: copy it again, or remove that line"
-            raise UserError(
-                f"line {line} has {len(cells)} cell(s), but line {rows[0].line} has {width}. "
-                f"{remedy}."
-            )
-        cells[:] = (cells + [""] * width)[:width]
-    return [row.cells for row in rows]
+    needed = max((n + 1 for n, cell in enumerate(first[1]) if cell.strip()), default=0)
+    if len(cells) >= needed and not "".join(cells[width:]).strip():
+        return (cells + [""] * width)[:width]
+    remedy = "Put texts that hold the separator in double quotes, or set data.sep="
+    if len(cells) < width and next(rest, None) is None:
+        remedy = "The file seems cut off: copy it again, or remove that line"
+    raise UserError(
+        f"line {line} has {len(cells)} cell(s), but line {first[0]} has {width}. {remedy}."
+    )

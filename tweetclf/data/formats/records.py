@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from tweetclf.data.columns import TEXT_NAMES, plain
@@ -11,6 +13,7 @@ from tweetclf.data.formats.grid import Grid, as_text
 from tweetclf.errors import UserError, listing
 
 _ARCHIVE_PREFIX = re.compile(r"(\s*window\.YTD\.[\w.]+\s*=)?")
+_BLOCK = 2**20
 _SPACE = re.compile(r"\s*")
 _LISTS = ("data", "statuses", "tweets", "results")
 _PAGE_KEYS = {"meta", "includes", "errors", "matching_rules", "search_metadata", "__twarc"}
@@ -19,28 +22,46 @@ _WHOLE_TEXTS = ("note_tweet.text", "extended_tweet.full_text")
 
 
 def read_records(text: Text) -> Grid:
-    values = list(_values(text.open().read()))
-    if len(values) == 1 and (table := _table(values[0])) is not None:
-        records = table
-    else:
-        records = [record for value in values for record in _records(value)]
-    flat = [_tweet(dict(_flatten(record))) for record in records]
-    header = list(dict.fromkeys(key for record in flat for key in record))
-    return Grid(header, [[as_text(record.get(key)) for key in header] for record in flat], [])
+    """Many documents are read one at a time, once for the header and once for the rows."""
+    values = list(islice(_values(text), 2))
+    table = _table(values[0]) if len(values) == 1 else None
+
+    def flat() -> Iterator[dict[str, Any]]:
+        documents = values if len(values) == 1 else _values(text)
+        records = chain.from_iterable(map(_records, documents)) if table is None else table
+        return (_tweet(dict(_flatten(record))) for record in records)
+
+    shapes = Counter(map(tuple, flat()))
+    header = list(dict.fromkeys(chain.from_iterable(shapes)))
+    rows = ([as_text(record.get(key)) for key in header] for record in flat())
+    return Grid(header, rows, shapes.total(), [])
 
 
-def _values(text: str) -> Iterator[Any]:
+def _values(text: Text) -> Iterator[Any]:
     """One document or many, each on a line or not."""
-    decoder, position = json.JSONDecoder(), _end(_ARCHIVE_PREFIX, text, 0)
-    while (position := _end(_SPACE, text, position)) < len(text):
+    decoder, file, lines_before = json.JSONDecoder(), text.open(), 0
+    block = file.read(_BLOCK) + file.readline()
+    position = _end(_ARCHIVE_PREFIX, block, 0)
+    while True:
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = decoder.raw_decode(block, _end(_SPACE, block, position))
         except json.JSONDecodeError as error:
-            raise UserError(
-                f"line {error.lineno} is not valid JSON ({error.msg}). "
-                "Mend that line, or copy the file again if it was cut off."
-            ) from None
-        yield value
+            # A block ends with a line, so a document that goes on fails at the very end.
+            is_open = not block[error.pos :].strip()
+            if is_open and (
+                more := file.read(max(_BLOCK, 4 * (len(block) - position))) + file.readline()
+            ):
+                lines_before += block.count("\n", 0, position)
+                block, position = block[position:] + more, 0
+            elif block[position:].strip():
+                raise UserError(
+                    f"line {lines_before + error.lineno} is not valid JSON ({error.msg}). "
+                    "Mend that line, or copy the file again if it was cut off."
+                ) from None
+            else:
+                return
+        else:
+            yield value
 
 
 def _end(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from python_calamine import CalamineError, CalamineWorkbook
 
 from tweetclf.data.formats.grid import Grid, as_text
-from tweetclf.data.formats.layout import Row, arrange
+from tweetclf.data.formats.layout import Layout
 from tweetclf.errors import UserError, listing
 
 _CLEARLY_LARGER = 5
@@ -24,6 +24,7 @@ def read_workbook(data: bytes, sheet: str | None, names: Collection[str]) -> Gri
         sizes = listing(f"{name} ({len(rows):,} rows)" for name, rows in sheets.items())
         raise UserError(f"it is not clear which sheet to read. Set data.sheet= to one of {sizes}.")
     sheet = largest if sheet is None else sheet
-    rows = [Row(n, list(map(as_text, cells))) for n, cells in enumerate(sheets[sheet], start=1)]
-    grid = arrange(rows, names)
-    return grid._replace(notes=[f"sheet {sheet} of {len(sheets)}"] * bool(others) + grid.notes)
+    rows = [(n, list(map(as_text, cells))) for n, cells in enumerate(sheets[sheet], start=1)]
+    layout = Layout(lambda: rows, names)
+    body, notes = list(layout.body()), [f"sheet {sheet} of {len(sheets)}"] * bool(others)
+    return Grid(layout.header, body, len(body), notes + layout.notes)

@@ -17,6 +17,7 @@ from tweetclf.runs.settings import decisive
 _NO_SETTING = (
     *("seed", "vectors.seed", "split", "search", "ignores", "tokenizer", "official"),
     *("data.name", "data.task", "data.text", "data.label", "data.id", "data.positive"),
+    *("task", "data.span", "ensemble.weights"),
     *("data.encoding", "data.sep", "data.sheet"),
 )
 
@@ -38,7 +39,7 @@ def group_seeds(results: list[Result], merit: Callable[[Result], float]) -> list
         if not any(_repeats(result, run) for run in runs):  # A repeat would shrink the spread.
             runs.append(result)
     ranked = sorted(groups.values(), key=lambda runs: -fmean(map(merit, runs)))
-    settings = [_shown(runs[0].config) for runs in ranked]
+    settings = [shown_settings(runs[0].config) for runs in ranked]
     configurations, seen = [], Counter[str]()
     for own, runs in zip(settings, ranked, strict=True):
         model = own["name"]
@@ -52,7 +53,7 @@ def group_seeds(results: list[Result], merit: Callable[[Result], float]) -> list
 
 def _repeats(one: Result, other: Result) -> bool:
     return one.config["seed"] == other.config["seed"] and np.array_equal(
-        one.splits["val"].probabilities, other.splits["val"].probabilities
+        one.splits["val"].predictions, other.splits["val"].predictions
     )
 
 
@@ -64,7 +65,7 @@ def _differ(key: str, own: dict[str, str], peer: dict[str, str]) -> bool:
     return own[key] != peer.get(key)
 
 
-def _shown(config: dict[str, Any]) -> dict[str, str]:
+def shown_settings(config: dict[str, Any]) -> dict[str, str]:
     shown = {}
     for key, value in decisive(config, *_NO_SETTING, "job").items():
         if key.endswith("._target_"):

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tweetclf.tasks.single_label import Floats
+from tweetclf.arrays import Floats
+from tweetclf.tasks.ranking import at_recalls
 
 RECALLS = np.linspace(0.02, 1, 50)
 
@@ -19,17 +20,14 @@ def learning(history: pd.DataFrame, metric: str) -> dict[str, list[float]]:
     points = history.dropna().groupby(["fold", "epoch"]).last().groupby("epoch")
     means = points.mean()[points.size() == history["fold"].nunique()].reset_index().round(4)
     means["score"] = means[f"val_{metric}"]
-    return {name: means[name].tolist() for name in ("epoch", "train_loss", "val_loss", "score")}
+    return {
+        name: means[name].tolist() if name in means else []
+        for name in ("epoch", "train_loss", "val_loss", "score")
+    }
 
 
 def precisions(is_class: Any, probability: Floats) -> list[float]:
-    """The precision at the highest threshold that reaches each of RECALLS."""
-    order = np.argsort(-probability, kind="stable")
-    # Rows of equal probability fall on the same side of any threshold.
-    ends = np.flatnonzero(np.diff(probability[order], append=-1))
-    found = is_class[order].cumsum()[ends]
-    reached = np.searchsorted(found, RECALLS * found[-1] - 1e-9)
-    return list((found / (ends + 1))[reached].round(3).tolist())
+    return list(at_recalls(is_class, probability, RECALLS)[:, 1].round(3).tolist())
 
 
 def calibration(right: Any, confidence: Floats) -> dict[str, list[float]]:

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tweetclf.errors import UserError, suggest
 from tweetclf.reports.comparison.configurations import Configuration, group_seeds
 from tweetclf.reports.comparison.results import Result
 from tweetclf.reports.comparison.statistics import LEVEL, Estimate, estimate, p_value
 from tweetclf.reports.summary import choices_made, data_name, in_words, metric_name
-from tweetclf.tasks.single_label import METRICS
+from tweetclf.tasks.base import sign
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Leaderboard:
         split, folds = config["split"], len(metrics["folds"])
         parts: list[Any] = [
             f"{metrics['val']['rows']:,} validation rows" + f" in {folds} folds" * (folds > 1),
-            "test" in metrics and f"{metrics['test']['rows']:,} test rows",
+            self.tested_on == "test" and f"{metrics['test']['rows']:,} test rows",
             split["group"] and f"validation by {split['group']}",
             split["duplicates"] == "ignore" and "duplicates on both sides",
             f"split seed {split['seed']}",
@@ -72,7 +73,7 @@ class Leaderboard:
         """What the validation rows chose, which makes their scores lean to the good side."""
         chosen = choices_made([run.metrics["val"] for run in self.runs])
         chosen += ["the ranking"] * (len(self.entries) > 1)
-        lean = "low" if METRICS[self.metric] < 0 else "high"
+        lean = "low" if sign(self.metric) < 0 else "high"
         notes = ["The validation rows chose nothing."]
         if chosen:
             notes = [
@@ -110,20 +111,24 @@ def _names(entries: list[Entry]) -> str:
 def rank(results: list[Result], metric: str | None = None) -> Leaderboard:
     """`results` share their rows. The default metric is theirs, if they agree on one."""
     used = {result.metrics["metric"] for result in results}
-    metric = metric or (used.pop() if len(used) == 1 else "macro_f1")
+    known = results[0].task.metrics
+    metric = metric or (used.pop() if len(used) == 1 else known[0])
+    if metric not in known:
+        raise UserError(f"These runs have no metric={metric}. {suggest(metric, known)}")
 
     def merit(result: Result) -> float:
-        targets, probabilities, _ = result.splits["val"]
-        return float(METRICS[metric] * result.task.score(targets, probabilities)[metric])
+        # A run of format 1 lacks the later metrics.
+        stored = result.metrics["val"]
+        scores = stored if metric in stored else result.task.score(*result.splits["val"][:2])
+        return float(sign(metric) * scores[metric])
 
     configurations = group_seeds(results, merit)
     estimates = {
         split: estimate(
-            results[0].task,
-            metric,
-            [[run.splits[split] for run in each.runs] for each in configurations],
+            metric, [[(r.task, r.splits[split]) for r in each.runs] for each in configurations]
         )
-        for split in results[0].splits
+        for split in ("val", "test")
+        if all(split in result.splits for result in results)  # `auto` tests only its winner.
     }
     best, *others = (
         Entry(each, {split: estimates[split][n] for split in estimates})
@@ -135,7 +140,7 @@ def rank(results: list[Result], metric: str | None = None) -> Leaderboard:
     entries = [best]
     for other in others:
         p = p_value(best.scores[split], other.scores[split], comparisons)
-        ahead = max(best, other, key=lambda entry: METRICS[metric] * entry.scores[split].mean)
+        ahead = max(best, other, key=lambda entry: sign(metric) * entry.scores[split].mean)
         winner = ahead.configuration.label if p < LEVEL else None
         entries.append(Entry(other.configuration, other.scores, p, winner))
     return Leaderboard(metric, entries)

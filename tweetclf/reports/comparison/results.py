@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from tweetclf.arrays import Array, Floats, Ints
+from tweetclf.data.roles import Columns
 from tweetclf.reports.summary import data_name
 from tweetclf.runs.finding import walk
 from tweetclf.runs.folder import RunFolder
-from tweetclf.runs.search_folder import SearchFolder
-from tweetclf.tasks.single_label import METRICS, Floats, Ints, SingleLabel
+from tweetclf.runs.parents import AutoFolder, SearchFolder
+from tweetclf.tasks.base import Task
 
 
 class Scored(NamedTuple):
     """One run's predictions for the rows of one split."""
 
-    targets: Ints
-    probabilities: Floats
+    targets: Array
+    predictions: Floats
     groups: Ints
 
 
@@ -30,8 +32,8 @@ class Result:
     folder: RunFolder
     config: dict[str, Any]
     metrics: dict[str, Any]
-    task: SingleLabel
-    columns: dict[str, Any]
+    task: Task
+    columns: Columns
     history: pd.DataFrame
     splits: dict[str, Scored]
 
@@ -40,6 +42,7 @@ class Result:
 class Found:
     cohorts: list[list[Result]] = field(default_factory=list)  # Each has one data set and split.
     searches: dict[str, dict[str, Any]] = field(default_factory=dict)
+    verdicts: list[str] = field(default_factory=list)  # What `auto` concluded.
     left_out: dict[str, str] = field(default_factory=dict)  # The reason, by name.
 
 
@@ -54,9 +57,11 @@ def find_results(paths: list[Path]) -> Found:
             if isinstance(folder, SearchFolder):
                 summary = folder.read_summary()
                 found.searches[name] = {key: summary[key] for key in _SEARCH_KEYS}
+            elif isinstance(folder, AutoFolder):
+                found.verdicts.append(folder.read_summary()["verdict"])
             elif not folder.model.exists():
                 found.left_out[name] = "unfinished"
-            elif "val" not in (result := _read(name, folder)).splits:
+            elif "val" not in (result := read_result(name, folder)).splits:
                 found.left_out[name] = "it has no validation rows to be ranked by"
             else:
                 rows = result.metrics["val"]["rows"], *result.task.positive
@@ -71,7 +76,7 @@ def find_results(paths: list[Path]) -> Found:
 _SEARCH_KEYS = ("metric", "best_trial", "importances", "trials")
 
 
-def _read(name: str, folder: RunFolder) -> Result:
+def read_result(name: str, folder: RunFolder) -> Result:
     metrics, manifest = folder.read_metrics(), folder.model.read()
     if folder.model.size() < metrics["model_bytes"]:
         raise ValueError("part of its model is missing")
@@ -84,16 +89,38 @@ def _read(name: str, folder: RunFolder) -> Result:
         config["seed"],
         history["epoch"],
     )
-    _ = METRICS[metrics["metric"]], metrics["timings"]["train"], metrics["texts_per_second"]
-    table = folder.read_predictions(["split", "gold", "duplicate_group", *task.probability_columns])
-    numbers = {label: number for number, label in enumerate(task.labels)}
-    splits: dict[str, Scored] = {}
+    _ = (
+        task.metrics.index(metrics["metric"]),
+        metrics["timings"]["train"],
+        metrics["texts_per_second"],
+    )
+    _ = [metrics[split]["per_class"] for split in ("val", "test") if split in metrics]
+    splits = scored_splits(task, manifest.columns, folder.read_predictions())
     for split in "val", "test":
-        if split in metrics:
-            rows = table[table["split"] == split]
-            probabilities = rows[task.probability_columns].to_numpy()
-            if len(rows) != metrics[split]["rows"] or not np.isfinite(probabilities).all():
-                raise ValueError("its predictions do not match its metrics")
-            targets = np.array([numbers[label] for label in rows["gold"].tolist()])
-            splits[split] = Scored(targets, probabilities, pd.factorize(rows["duplicate_group"])[0])
+        rows = np.isfinite(splits[split].predictions).all(axis=1).sum() if split in splits else 0
+        if rows != metrics.get(split, {"rows": 0})["rows"]:
+            raise ValueError("its predictions do not match its metrics")
     return Result(name, folder, config, metrics, task, manifest.columns, history, splits)
+
+
+def scored_splits(task: Task, columns: Columns, table: pd.DataFrame) -> dict[str, Scored]:
+    """From a run's predictions."""
+    inputs = [stored_name(table, name) for name in (columns.text, *columns.extra)]
+    return {
+        split: Scored(
+            task.stored_targets(rows, inputs),
+            rows[task.prediction_columns].to_numpy(float),
+            pd.factorize(rows["duplicate_group"])[0],
+        )
+        for split in ("val", "test")
+        if len(rows := table[table["split"] == split])
+    }
+
+
+def input_columns(table: pd.DataFrame) -> list[str]:
+    return list(table.columns[1 : list(table.columns).index("split")])
+
+
+def stored_name(table: pd.DataFrame, name: str | None) -> str:
+    """An input column is renamed in a run's predictions if one of theirs has its name."""
+    return name if name in input_columns(table) else f"input_{name}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
+from tweetclf.arrays import Floats, Ints
 from tweetclf.reports.comparison.results import Scored
-from tweetclf.tasks.single_label import Floats, Ints, SingleLabel
+from tweetclf.tasks.base import Task
 
 LEVEL = 0.05
 
@@ -37,18 +38,19 @@ class Estimate:
 
 
 def estimate(
-    task: SingleLabel, metric: str, configurations: list[list[Scored]], seed: int = 0
+    metric: str, configurations: list[list[tuple[Task, Scored]]], seed: int = 0
 ) -> list[Estimate]:
     """Resample groups of duplicates, not rows: copies of a tweet are right or wrong together."""
     runs = [run for seeds in configurations for run in seeds]
-    tallies = np.stack(
-        [task.tally(run.targets, run.probabilities, runs[0].groups) for run in runs], axis=1
+    task, (targets, _, numbers) = runs[0]
+    resample = task.resampler(
+        metric, targets, [(own, run.predictions) for own, run in runs], numbers
     )
-    groups = len(tallies)
+    groups = numbers.max() + 1
 
     def scores(drawn: Ints, axis: int = -1) -> Floats:
         counts = np.apply_along_axis(np.bincount, axis, drawn, minlength=groups).astype(float)
-        return task.measure(np.tensordot(counts, tallies, axes=1))[metric].T
+        return resample(counts).T
 
     observed = scores(np.arange(groups))
     samples = observed[:, None].repeat(2, axis=1)  # One group can be drawn in only one way.
@@ -57,13 +59,13 @@ def estimate(
             [np.arange(groups)],
             scores,
             n_resamples=_SAMPLES,
-            batch=max(1, _CELLS_AT_ONCE // max(groups, tallies[0].size)),
+            batch=max(1, _CELLS_AT_ONCE // max(len(targets), 4 * task.outputs * len(runs))),
             method="percentile",
             rng=np.random.default_rng(seed),
         ).bootstrap_distribution
     ends = np.cumsum([len(seeds) for seeds in configurations])[:-1]
     return [
-        Estimate(seeds, resampled.mean(axis=0), len(runs[0].targets))
+        Estimate(seeds, resampled.mean(axis=0), len(targets))
         for seeds, resampled in zip(np.split(observed, ends), np.split(samples, ends), strict=True)
     ]
 

@@ -1,8 +1,8 @@
 """A leaderboard as a table, for the terminal, Markdown, LaTeX and spreadsheets."""
 
-import re
 from typing import Any
 
+from tweetclf.reports import markdown
 from tweetclf.reports.comparison.leaderboard import Entry, Leaderboard
 from tweetclf.reports.comparison.statistics import Estimate
 from tweetclf.reports.summary import aligned
@@ -48,13 +48,8 @@ def as_text(board: Leaderboard) -> str:
 
 
 def as_markdown(board: Leaderboard) -> str:
-    def escape(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&#~]", r"\\\g<0>", " ".join(text.splitlines()))
-
-    header, *rows = ([escape(cell) for cell in row] for row in _cells(board))
-    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-    notes = escape(f"{board.sentence} {_legend(board)}")
-    return f"### {escape(board.title)}\n\n{table}\n\n{notes}\n"
+    notes = markdown.escape(f"{board.sentence} {_legend(board)}")
+    return f"### {markdown.escape(board.title)}\n\n{markdown.table(_cells(board))}\n\n{notes}\n"
 
 
 def as_latex(board: Leaderboard) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tweetclf.reports.comparison.results import Result
-from tweetclf.tasks.single_label import Ints
+from tweetclf.arrays import Array, Floats, Ints
+from tweetclf.reports.comparison.results import Result, input_columns, stored_name
+from tweetclf.reports.summary import in_one
+from tweetclf.tasks.base import Task
 
 # These bound the page's size, however many rows and runs there are.
 _MOST_PREDICTIONS = 1_500_000
@@ -17,59 +19,85 @@ _MOST_COLUMNS = 12
 _MOST_VALUES = 300
 _MOST_DOUBTS = 200
 
-_CONFIDENTLY_WRONG = 0.2  # The gold label's mean probability.
+_CONFIDENT = 0.8  # The mean probability of the runs' answers.
 
 
-def describe_tweets(runs: list[Result], cohorts: int) -> tuple[dict[str, Any], Ints]:
+class Answers:
+    """An answer in the page is a number for its wording, or its start and end in the text."""
+
+    def __init__(self, task: Task) -> None:
+        self.numbers = {str(label): number for number, label in enumerate(task.labels)}
+
+    def gold(self, task: Task, targets: Array) -> Ints:
+        ranges = task.ranges(targets)
+        return self._number(task.names(targets)) if ranges is None else ranges
+
+    def predicted(self, task: Task, targets: Array, predictions: Floats) -> Ints:
+        ranges = task.ranges(targets, predictions)
+        return self._number(task.decode(predictions)) if ranges is None else ranges
+
+    def _number(self, answers: list[Any]) -> Ints:
+        names = (in_one(answer) for answer in answers)
+        return np.array([self.numbers.setdefault(name, len(self.numbers)) for name in names])
+
+
+def describe_tweets(
+    runs: list[Result], answers: Answers, cohorts: int
+) -> tuple[dict[str, Any], Ints]:
     """Return the page's data, and which validation rows it holds. Cohorts share the room."""
-    first = runs[0]
+    first, (targets, predictions, _) = runs[0], runs[0].splits["val"]
     table = first.folder.read_predictions().query("split == 'val'").reset_index(drop=True)
-    inputs = table.iloc[:, 1 : list(table.columns).index("split")]
-    text, label, key = (
-        _stored_name(inputs, first.columns[role]) for role in ("text", "label", "id")
-    )
-    texts, gold = inputs[text].str.slice(0, _LONGEST_TEXT), first.splits["val"].targets
+    inputs, columns = table[input_columns(table)], first.columns
+    text, *unsliced = (stored_name(table, n) for n in (columns.text, columns.id, *columns.answers))
+    texts, gold = inputs[text].str.slice(0, _LONGEST_TEXT), answers.gold(first.task, targets)
+    # What the model was asked, such as the sentiment whose span it is to find.
+    asked = table[[stored_name(table, name) for name in columns.extra]].map(lambda cell: cell[:60])
 
     shuffled = np.random.default_rng(0).permutation(len(table))
-    sizes = texts.str.encode("utf-8").str.len().to_numpy()[shuffled].cumsum()
+    sizes = texts.str.encode("utf-8").map(len).to_numpy()[shuffled].cumsum()
     room = min(_MOST_ROWS, _MOST_PREDICTIONS // len(runs)) // cohorts
     shown = np.sort(shuffled[sizes <= _MOST_TEXT_BYTES // cohorts][:room])
 
     def listed(rows: Any) -> list[dict[str, Any]]:
-        return [{"row": int(table["row"][n]), "text": texts[n], "gold": int(gold[n])} for n in rows]
+        return [
+            {
+                "row": int(table["row"][n]),
+                "text": texts[n],
+                "gold": gold[n].tolist(),
+                "extra": asked.iloc[n].tolist(),
+            }
+            for n in rows
+        ]
 
-    suspects, likeliest, chance = _suspects(runs)
-    conflicts = _conflicts(table)
-    others = inputs.drop(columns=[text, label, key], errors="ignore").iloc[shown]
+    suspects, sureness = _suspects(runs)
+    doubted = suspects[:_MOST_DOUBTS]
+    instead = answers.predicted(first.task, targets[doubted], predictions[doubted]).tolist()
+    conflicts = _conflicts(table.assign(gold=list(map(in_one, first.task.names(targets)))))
+    others = inputs.drop(columns=[text, *unsliced], errors="ignore").iloc[shown]
     return {
         "total": len(table),
         "row": table["row"].iloc[shown].tolist(),
         "text": texts.iloc[shown].tolist(),
         "gold": gold[shown].tolist(),
+        "extra": asked.iloc[shown].to_numpy().tolist() if columns.extra else [],
         "slices": [_by_length(inputs[text].iloc[shown]), *_by_columns(others)],
         "suspect_count": len(suspects),
         "suspects": [
-            row | {"predicted": int(likeliest[n]), "chance": round(float(chance[n]), 3)}
-            for n, row in zip(suspects, listed(suspects[:_MOST_DOUBTS]), strict=False)
+            row | {"predicted": answer, "percent": round(100 * float(sureness[n]))}
+            for n, row, answer in zip(doubted, listed(doubted), instead, strict=True)
         ],
         "conflict_count": len(conflicts),
         "conflicts": [listed(rows) for rows in conflicts[:_MOST_DOUBTS]],
     }, shown
 
 
-def _stored_name(inputs: pd.DataFrame, name: Any) -> Any:
-    return name if name in inputs else f"input_{name}"
-
-
-def _suspects(runs: list[Result]) -> tuple[Ints, Ints, Any]:
-    """Rows that every run gets wrong with confidence, the most confident first."""
-    gold = runs[0].splits["val"].targets
-    each = [run.splits["val"].probabilities for run in runs]
-    mean = sum(each, np.zeros_like(each[0])) / len(each)
-    chance = mean[np.arange(len(gold)), gold]
-    wrong = np.all([runs[0].task.choose(probabilities) != gold for probabilities in each], axis=0)
-    rows = np.flatnonzero(wrong & (chance < _CONFIDENTLY_WRONG) & (mean.max(axis=1) > 0.5))
-    return rows[np.argsort(chance[rows], kind="stable")], mean.argmax(axis=1), chance
+def _suspects(runs: list[Result]) -> tuple[Ints, Floats]:
+    """Rows that every run gets wholly wrong with confidence, the most confident first."""
+    each = [(run.task, *run.splits["val"][:2]) for run in runs]
+    wrong = np.all([task.credit(targets, own) == 0 for task, targets, own in each], axis=0)
+    sureness = np.mean([task.confidence(own) for task, _, own in each], axis=0)
+    rows = np.flatnonzero(wrong & (sureness > _CONFIDENT))
+    return rows[np.argsort(-sureness[rows], kind="stable")], sureness
 
 
 def _conflicts(table: pd.DataFrame) -> list[list[int]]:

@@ -36,6 +36,8 @@ const line = ({ side, label }, x, y, { name = "", dash = "solid", ...rest } = {}
 });
 
 function drawPrecision(cohort, pair, recalls) {
+  byId("ranking").hidden = !cohort.drawn_classes.length;
+  if (byId("ranking").hidden) return;
   const chosen = cohort.drawn_classes[byId("class").selectedIndex];
   const traces = pair.map((run) => line(run, recalls, run.precisions[chosen]));
   plot(byId("precision"), traces, { title: "Recall", range: [0, 1] }, { title: "Precision", range: [0, 1.03] });
@@ -48,7 +50,7 @@ function drawCalibration(pair) {
   }));
   const low = Math.floor(10 * Math.min(...traces.flatMap((trace) => trace.x))) / 10;
   const ideal = { x: [low, 1], y: [low, 1], name: "ideal", mode: "lines", line: { color: colour("muted"), dash: "dot", width: 1 } };
-  plot(byId("calibration"), [...traces, ideal], { title: "Probability of the predicted label" }, { title: "Share that is right" });
+  plot(byId("calibration"), [...traces, ideal], { title: "Probability given" }, { title: "Share that is right" });
 }
 
 function drawLearning(cohort, pair) {
@@ -65,7 +67,7 @@ function drawLearning(cohort, pair) {
   const losses = runs.flatMap((run) => [
     curve(run, "val_loss", { name: ", validation" }),
     curve(run, "train_loss", { name: ", training", dash: "dot" }),
-  ]);
+  ]).filter((trace) => trace.y.length);
   plot(byId("loss-curve"), losses, x, { title: "Loss" });
 }
 

@@ -5,7 +5,15 @@ let cohort, runs, pair, showEntries;
 
 function unpack(packed, length) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  return bytes.length > length ? new Uint16Array(bytes.buffer) : bytes;
+  const Numbers = { 2: Uint16Array, 4: Uint32Array }[bytes.length / length] ?? Uint8Array;
+  return new Numbers(bytes.buffer);
+}
+
+// An answer is a number in `cohort.answers`, or a start and an end in the text.
+function unpackAnswers(packed, gold) {
+  if (!Array.isArray(gold[0])) return unpack(packed, gold.length);
+  const ends = unpack(packed, 2 * gold.length);
+  return gold.map((_, n) => [ends[2 * n], ends[2 * n + 1]]);
 }
 
 function chooseCohort() {
@@ -13,7 +21,7 @@ function chooseCohort() {
   const { entries, tweets } = cohort;
   for (const part of ["title", "sentence", "caveat"]) byId(part).textContent = cohort[part];
   byId("sample").textContent = tweets.row.length < tweets.total
-    ? `To keep this page small, the lists of tweets and the accuracy by column use a random ${count(tweets.row.length)} of the ${count(tweets.total)} rows.`
+    ? `To keep this page small, the lists of tweets and the scores by column use a random ${count(tweets.row.length)} of the ${count(tweets.total)} rows.`
     : "";
   runs = entries.flatMap((entry) =>
     entry.runs.map((run) => ({ ...run, label: entry.seeds > 1 ? `${entry.model}, seed ${run.seed}` : entry.model })));
@@ -22,6 +30,7 @@ function chooseCohort() {
   setOptions(byId("run-b"), names, entries.length > 1 ? entries[0].seeds : runs.length - 1);
   setOptions(byId("class"), cohort.drawn_classes.map((n) => cohort.labels[n]), cohort.drawn_classes.indexOf(cohort.first_class));
   setOptions(byId("slice"), tweets.slices.map((slice) => slice.name));
+  byId("slice-title").textContent = `${cohort.credit[0].toUpperCase()}${cohort.credit.slice(1)} by`;
   showEntries = leaderboardTable(cohort);
   filterEntries();
   choosePair();
@@ -39,7 +48,8 @@ function filterEntries() {
 function choosePair() {
   pair = ["a", "b"].map((side) => {
     const run = runs[byId(`run-${side}`).selectedIndex], rows = cohort.tweets.row.length;
-    return { ...run, side, predicted: unpack(run.predicted, rows), percent: unpack(run.percent, rows) };
+    const predicted = unpackAnswers(run.predicted, cohort.tweets.gold);
+    return { ...run, side, predicted, percent: unpack(run.percent, rows), credit: unpack(run.credit, rows) };
   });
   for (const draw of [drawDifferences, drawConfusion, drawClasses, drawSlices]) draw(cohort, pair);
   drawPairCharts();

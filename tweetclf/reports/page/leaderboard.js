@@ -47,12 +47,13 @@ function leaderboardTable(cohort) {
 }
 
 function drawClasses(cohort, pair) {
-  const rows = (n) => pair[0].confusion[n].reduce((sum, cell) => sum + cell);
-  const scores = ["precision", "recall", "F1"].flatMap((name, position) => pair.map((run) => ({
+  const rows = (n) => cohort.class_rows[n];
+  const scores = cohort.class_measures.flatMap((name, position) => pair.map((run) => ({
     title: `${run.side.toUpperCase()} ${name}`,
     value: (n) => run.per_class[n][position],
     show: (n) => meter(run.per_class[n][position], run.side),
   })));
+  byId("classes").hidden = !cohort.labels.length;
   sortableTable(byId("classes"), [
     { title: "Class", value: (n) => cohort.labels[n] },
     { title: "Rows", class: "number", value: rows, show: (n) => count(rows(n)) },
@@ -65,7 +66,7 @@ function drawSlices({ tweets }, pair) {
   const groups = slice.values.map((name, position) => ({ name, position, rows: 0, a: 0, b: 0 }));
   slice.codes.forEach((code, n) => {
     groups[code].rows += 1;
-    for (const run of pair) groups[code][run.side] += run.predicted[n] === tweets.gold[n];
+    for (const run of pair) groups[code][run.side] += run.credit[n] / 100;
   });
   const gap = (group) => (group.a - group.b) / group.rows;
   sortableTable(byId("slices"), [

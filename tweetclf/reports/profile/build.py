@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tweetclf.arrays import Ints
 from tweetclf.data.labels import MOST_CLASSES, UNLABELLED, Labels, is_id_like
-from tweetclf.data.source import Columns
+from tweetclf.data.roles import Columns
+from tweetclf.errors import listing
 from tweetclf.reports.profile import findings, rows, wording
-from tweetclf.tasks.single_label import Ints
 from tweetclf.text.cleaning import Cleaner
 from tweetclf.vectors.coverage import Coverage
 
@@ -26,11 +27,16 @@ _GARBLED = "[\x80-\x9f\ufffd]|Ã[\xa0-\xbf]|â€|ðŸ"
 
 
 def build_profile(
-    columns: Columns, tables: dict[str, pd.DataFrame], clean: Cleaner, meter: Meter, max_length: int
+    columns: Columns,
+    tables: dict[str, pd.DataFrame],
+    kinds: list[str],
+    clean: Cleaner,
+    meter: Meter,
+    max_length: int,
 ) -> dict[str, Any]:
     table = tables["train"]
     texts = table[columns.text]
-    names, classes, problem = _classes(table, columns.label)
+    names, classes, problem = _classes(len(table), kinds, listing(columns.answers))
     sizes = np.bincount(classes[classes != UNLABELLED])
     labels = pd.Series(np.array([*names, ""], object)[classes], dtype=str)
     held_out = {split: tables[split][columns.text] for split in tables if split != "train"}
@@ -46,11 +52,11 @@ def build_profile(
     cleaned = clean(raw.tolist())
     lengths, coverage = meter(cleaned)
     changed = ((one, other) for one, other in zip(raw, cleaned, strict=True) if one != other)
-    others = table.drop(columns=list(filter(None, columns)))
+    others = table.drop(columns=columns._replace(extra=()).names)
     profile = {
         "rows": len(table),
         "sampled": len(sample),
-        "columns": columns,
+        "columns": columns._replace(label=listing(columns.answers)),
         "label_problem": problem,
         "classes": [
             {"name": name, "rows": int(size), "share": size / sizes.sum()}
@@ -77,15 +83,14 @@ def build_profile(
     return profile | {"findings": findings.find(profile)}
 
 
-def _classes(table: pd.DataFrame, column: str) -> tuple[list[str], Ints, str | None]:
+def _classes(size: int, cells: list[str], column: str) -> tuple[list[str], Ints, str | None]:
     """The classes from largest to smallest, and each row's. Without labels, all rows are one."""
-    cells = table[column].tolist() if column else []
     labels = Labels(cells)
     count = len(labels.names)
-    if not count or is_id_like(count, len(table)) or count > MOST_CLASSES:
+    if not count or is_id_like(count, size) or count > MOST_CLASSES:
         too_many = f"The column {column} has {count:,} different values, too many for classes."
         problem = too_many if count else "No label column was found."
-        return ["all texts"], np.zeros(len(table), np.int64), problem
+        return ["all texts"], np.zeros(size, np.int64), problem
     targets = labels.encode(cells, column)
     order = np.argsort(-np.bincount(targets[targets != UNLABELLED]), kind="stable")
     ranks = np.append(np.argsort(order), UNLABELLED)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tweetclf.arrays import Ints
 from tweetclf.data.duplicates import group_duplicates
 from tweetclf.data.labels import UNLABELLED
-from tweetclf.tasks.single_label import Ints
 
 _EXAMPLES = 12
 _LONGEST_TEXT = 400

@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"\d(?<!\w\d)\d*+\b")
 _ASCII_NUMBER = re.compile(_NUMBER.pattern.replace(r"\d", "[0-9]"))
 _WHOLE_NUMBER = re.compile(r"\b\d++(?:[.,:]\d++)*+\b")
 _ASCII_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * 32)
+_NO_ASCII_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _PUNCTUATION = regex.compile(r"(?!(?<=\p{L})['’]\p{L})[\p{P}$+<=>^`|~]")
 _NO_LETTER = regex.compile(r"(?:[^\p{L}\p{M}]\p{M}*+)++")
 # In other scripts, marks are vowels or make another letter.
@@ -87,6 +88,14 @@ def drop_ascii_punctuation(text: str) -> str:
     # Bytes translate several times faster, and no byte of a longer UTF-8 character is ASCII.
     data = text.encode(errors="surrogatepass").translate(_ASCII_PUNCTUATION)
     return data.decode(errors="surrogatepass")
+
+
+def delete_ascii_punctuation(text: str) -> str:
+    return text.translate(_NO_ASCII_PUNCTUATION)
+
+
+def alphabetic_words(text: str) -> str:
+    return " ".join(filter(str.isalpha, text.split()))
 
 
 def letters_only(text: str) -> str:

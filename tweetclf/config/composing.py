@@ -10,10 +10,10 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from tweetclf.cli.config import CONF, choices, unknown_key
-from tweetclf.cli.overrides import PATH_KEYS
+from tweetclf.config.files import CONF, choices, unknown_key
+from tweetclf.config.overrides import PATH_KEYS
 from tweetclf.errors import UserError
-from tweetclf.runs.settings import flatten
+from tweetclf.runs.settings import flatten, upgraded
 
 
 def compose(overrides: list[str]) -> dict[str, Any]:
@@ -27,6 +27,7 @@ def compose(overrides: list[str]) -> dict[str, Any]:
 
 def resolve(composed: DictConfig) -> dict[str, Any]:
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
+    config = upgraded(config)
     for section, _, name in (key.rpartition(".") for key in config["ignores"]):
         (config[section] if section else config).pop(name, None)
     for section, name in (key.split(".") for key in PATH_KEYS):

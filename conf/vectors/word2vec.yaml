@@ -1,0 +1,6 @@
+defaults:
+  - corpus
+  - _self_
+
+subwords: false
+epochs: 30

@@ -1,0 +1,1 @@
+"""From the YAML files and what a user types to one plain config."""

@@ -1,0 +1,1 @@
+"""Reading each task's gold answers from a table."""
