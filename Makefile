@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install
+.PHONY: run test lint bench install
 
 run: install
 	$(BIN)/python train.py -m model=tfidf,textcnn,lstm
@@ -15,6 +15,15 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# BENCH=--quick takes a few minutes.
+bench: install .venv-peers/.installed
+	$(BIN)/python benchmarks/speed $(BENCH)
+
+.venv-peers/.installed: benchmarks/speed/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --requirement $<
+	touch $@
 
 install: $(INSTALLED)
 

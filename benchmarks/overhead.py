@@ -12,8 +12,8 @@ from shared import GLOVE, KAGGLE, print_table
 
 from tweetclf.config.composing import compose
 from tweetclf.runs.folder import RunFolder
-from tweetclf.workflows.problem import load_problem
 from tweetclf.workflows.neural import NeuralJob
+from tweetclf.workflows.problem import load_problem
 from tweetclf.workflows.settings import bind
 
 EPOCHS, REPEATS = 4, 5

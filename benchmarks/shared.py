@@ -1,15 +1,19 @@
 """What the benchmarks share: the real data sets, and a way to run the commands."""
 
+import csv
 import os
+import random
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
 
+import tweetclf
+from tweetclf.atomic import staged
 from tweetclf.data.named.tweeteval import TweetEval
 from tweetclf.runs.folder import RunFolder
+from tweetclf.text.cleaning import Cleaner
 
 ROOT = Path(__file__).resolve().parents[1]
 OUT = ROOT / "runs" / "benchmarks"
@@ -18,6 +22,14 @@ if "TWEETCLF_DATA" not in os.environ:
 DATA = Path(os.environ["TWEETCLF_DATA"]).resolve()
 KAGGLE = DATA / "disaster" / "train.csv"
 GLOVE = f"vectors.path={DATA / 'vectors' / 'glove.6B.50d.top100k.txt.gz'}"
+
+# A child's peak memory counts its parent's, so a small process stands between.
+_WATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def emotion() -> Path:
@@ -28,18 +40,59 @@ def emotion() -> Path:
     return path
 
 
-def timed(*arguments: object) -> tuple[float, float]:
-    """Run a tweetclf command. Returns its seconds and its peak memory in GB."""
-    program = "from tweetclf.cli.main import main; main()"
-    command = [sys.executable, "-c", program, *map(str, arguments)]
+def distinct_tweets(rows: int) -> Path:
+    """Each row joins halves of two CrisisLexT6 tweets, and no two are the same once cleaned."""
+    path = OUT / f"tweets-{rows}.csv"
+    if not path.exists():
+        table = tweetclf.read(DATA / "crisislex" / "CrisisLexT6")
+        split = [text.split() for text in table["tweet"]]
+        clean = Cleaner(
+            ["decode_entities", "normalise_unicode", "shorten_links", "shorten_mentions", "lower"]
+        )
+        starts, ends = (
+            # Halves that clean alike are one half.
+            list(
+                {
+                    " ".join(key.split()): half
+                    for key, half in zip(clean(h for h, _ in own), own, strict=True)
+                }.values()
+            )
+            for own in (
+                [
+                    (" ".join(w[: len(w) // 2]), y)
+                    for w, y in zip(split, table["label"], strict=True)
+                    if len(w) > 7
+                ],
+                [(" ".join(w[len(w) // 2 :]), "") for w in split if len(w) > 7],
+            )
+        )
+        pairs = random.Random(0).sample(range(len(starts) * len(ends)), rows)
+        with staged(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            (writer := csv.writer(file)).writerow(["id", "text", "label"])
+            for number, (start, end) in enumerate(divmod(pair, len(ends)) for pair in pairs):
+                writer.writerow([number, f"{starts[start][0]} {ends[end][0]}", starts[start][1]])
+    return path
+
+
+def measured(*command: object) -> tuple[float, float, str]:
+    """A command's seconds, its peak memory in GB, and what it printed."""
     OUT.mkdir(parents=True, exist_ok=True)
     with (OUT / "log.txt").open("a") as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments} failed; see {log.name}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+        words = [sys.executable, "-S", "-c", _WATCH, *map(str, command)]
+        done = subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=log, text=True)
+        log.write(done.stdout)
+    if done.returncode:
+        sys.exit(f"{command} failed; see {log.name}")
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
+    seconds, peak = map(float, figures.split())
+    return seconds, peak / (1e9 if sys.platform == "darwin" else 1e6), output
+
+
+def timed(*arguments: object) -> tuple[float, float]:
+    """Run a tweetclf command. Returns its seconds and its peak memory in GB."""
+    return measured(sys.executable, "-c", "from tweetclf.cli.main import main; main()", *arguments)[
+        :2
+    ]
 
 
 def trained(out: Path, *settings: str) -> dict:

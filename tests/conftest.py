@@ -7,7 +7,7 @@ import shutil
 import socket
 import sys
 import threading
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import StringIO
 from pathlib import Path
@@ -145,7 +145,7 @@ def toy_run(toy, tmp_path_factory):
     return run
 
 
-def make_encoder(folder, kind="bert"):
+def make_encoder(folder, kind="bert", width=32):
     """A tiny encoder with random weights, saved as the hub would hold it."""
     import torch
     import transformers
@@ -156,8 +156,8 @@ def make_encoder(folder, kind="bert"):
     config = transformers.AutoConfig.for_model(
         kind,
         vocab_size=len(tokens),
-        hidden_size=32,
-        intermediate_size=64,
+        hidden_size=width,
+        intermediate_size=2 * width,
         num_hidden_layers=2,
         num_attention_heads=2,
         max_position_embeddings=66,
@@ -225,15 +225,21 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture
-def blank_page(browser):
-    """Fails the test if the page errs, asks the network, or turns a text into markup."""
-    page, faults = browser.new_page(offline=True), []
+@contextmanager
+def watched_page(browser, home="file:"):
+    """Fails the test if the page errs, asks another place than `home`, or makes a text markup."""
+    page, faults = browser.new_page(offline=home == "file:"), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: faults.append(dialog))
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request))
+    page.on("request", lambda request: request.url.startswith(home) or faults.append(request))
     yield page
-    assert page.locator("img, a").count() == 0
+    assert page.locator("img, a:not([href='openapi.json'])").count() == 0
     assert faults == []
     page.close()
+
+
+@pytest.fixture
+def blank_page(browser):
+    with watched_page(browser) as page:
+        yield page

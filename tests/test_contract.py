@@ -100,7 +100,9 @@ def test_agrees_with_its_torch_module(trained):
     with torch.no_grad():
         expected = trained.module(torch.from_numpy(ids), torch.from_numpy(mask)).softmax(dim=1)
     model = tweetclf.load(trained.moved)
-    np.testing.assert_allclose(model.predict_proba(texts), model.task.adjust(expected.numpy()), atol=1e-4)
+    np.testing.assert_allclose(
+        model.predict_proba(texts), model.task.adjust(expected.numpy()), atol=1e-4
+    )
 
 
 def test_a_text_gets_the_same_result_alone_as_in_a_batch(trained):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from conftest import ATTACK, cli, toy_rows, train, write_csv
+from conftest import ATTACK, cli, toy_rows, train, watched_page, write_csv
 
 MISLABELLED = f"kaban blaze kador smoke {ATTACK}"
 LABEL = "<a href='x'>none</a>"
@@ -32,11 +32,19 @@ def runs(browser, tmp_path_factory):
     return runs
 
 
+@pytest.fixture(scope="module")
+def opened(browser, runs):
+    with watched_page(browser) as page:
+        page.goto((runs / "dashboard.html").as_uri())
+        yield page
+
+
 @pytest.fixture
-def page(blank_page, runs):
-    blank_page.goto((runs / "dashboard.html").as_uri())
-    blank_page.select_option("#cohort", index=1)
-    return blank_page
+def page(opened):
+    for field in "#filter", "#search":
+        opened.fill(field, "")
+    opened.select_option("#cohort", index=1)  # Draws all anew.
+    return opened
 
 
 def texts(page, selector):

@@ -27,6 +27,8 @@ def compose(overrides: list[str]) -> dict[str, Any]:
 
 def resolve(composed: DictConfig) -> dict[str, Any]:
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
+    if "ensemble" in config:
+        raise UserError("This run is an ensemble. Repeat its runs, and then `tweetclf ensemble`.")
     config = upgraded(config)
     for section, _, name in (key.rpartition(".") for key in config["ignores"]):
         (config[section] if section else config).pop(name, None)

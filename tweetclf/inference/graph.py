@@ -44,7 +44,8 @@ class Graph:
         more = {}
         if self._words is not None and len(tokens):
             words, numbers = _distinct(tokens.ids)
-            more = {"table": self._words.run(None, {"ids": words})[0]}
+            columns = self._session.get_inputs()[-1].shape[1]
+            more = {"table": self._words.run(None, {"ids": words})[0].reshape(-1, columns)}
             tokens = replace(tokens, ids=numbers)
         work = max(tokens.lengths.sum(), 1)
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from tweetclf.models.layers import Projection
 from tweetclf.ranges import NonNegative, Positive, Share
 
 
@@ -49,7 +50,7 @@ class Classifier(pl.LightningModule):
         """Lower layers that training leaves as they are, so that their output can be reused."""
         return []
 
-    def stages(self) -> tuple[nn.Module, nn.Module] | None:
+    def stages(self) -> tuple[Projection, nn.Module] | None:
         """For faster prediction: what depends on a word alone, and the rest.
 
         The first is given distinct ids and returns a table. The second is given ids that number

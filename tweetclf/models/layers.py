@@ -33,19 +33,22 @@ class WordTable(nn.Module):
 
 
 class Projection(nn.Module):
-    """Multiplies each word's vector by several matrices, and gives the products as rows.
+    """Multiplies each word's vector by several matrices, and gives the products side by side.
 
-    Word n's product with matrix m is row (n + 1) * len(matrices) + m. The rows before are zeros.
+    Cut into rows of `width`, word n's product with matrix m is row (n + 1) * len(matrices) + m.
+    The rows before those stand for a vector of zeros.
     """
 
-    def __init__(self, words: WordTable, matrices: Tensor) -> None:
+    def __init__(self, words: WordTable, matrices: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        self.vectors = words(torch.arange(len(words.table))).detach()
-        self.weights, self.width = matrices.flatten(0, 1).T.detach(), matrices.shape[1]
+        vectors = words(torch.arange(len(words.table))).detach()
+        self.vectors = nn.functional.pad(vectors, (0, 0, 1, 0))
+        self.weights, self.width = matrices.flatten(0, 1).detach(), matrices.shape[1]
+        self.bias = None if bias is None else bias.detach()
 
     def forward(self, ids: Tensor) -> Tensor:
-        vectors = nn.functional.pad(nn.functional.embedding(ids, self.vectors), (0, 0, 1, 0))
-        return (vectors @ self.weights).reshape(-1, self.width)
+        vectors = nn.functional.embedding(nn.functional.pad(ids + 1, (1, 0)), self.vectors)
+        return nn.functional.linear(vectors, self.weights, self.bias)
 
 
 class SpatialDropout(nn.Dropout):

@@ -21,12 +21,13 @@ class LSTM(Recurrent):
     def cell(self, size: int, hidden: int) -> nn.Module:
         return _Cell(size, hidden, batch_first=True)
 
-    def stages(self) -> tuple[nn.Module, nn.Module] | None:
+    def stages(self) -> tuple[Projection, nn.Module] | None:
         if len(self.layers) > 1:
             return None
         cells: list[Any] = list(self.layers[0].children())
         inputs = torch.stack([cell.weight_ih_l0 for cell in cells])
-        return Projection(self.words, inputs), _Stepped(cells, self.pooling, self.head)
+        bias = torch.cat([cell.bias_ih_l0 + cell.bias_hh_l0 for cell in cells])
+        return Projection(self.words, inputs, bias), _Stepped(cells, self.pooling, self.head)
 
 
 class _Cell(nn.LSTM):
@@ -52,10 +53,9 @@ class _Stepped(nn.Module):
         super().__init__()
         self.pooling, self.head = pooling, head
         self.weights = torch.stack([cell.weight_hh_l0.T for cell in cells]).detach()
-        self.bias = torch.stack([c.bias_ih_l0 + c.bias_hh_l0 for c in cells])[:, None].detach()
 
     def forward(self, ids: Tensor, mask: Tensor, table: Tensor) -> Tensor:
-        ways = len(self.weights)
+        ways, size, _ = map(int, self.weights.shape)
         orders = [ids, ids.gather(1, backwards(mask))][:ways]
         rows = torch.stack([(order.T + 1) * ways + way for way, order in enumerate(orders)], dim=1)
         counted = mask.T[..., None].float()
@@ -64,10 +64,10 @@ class _Stepped(nn.Module):
             "mean": counted / counted.sum(0),
             "last": counted - F.pad(counted[1:], (0, 0, 0, 0, 0, 1)),
         }[self.pooling]
-        zeros = torch.zeros(ways, ids.shape[0], self.weights.shape[1])
+        zeros = torch.zeros(ways, ids.shape[0], size)
         is_max = self.pooling == "max"
         steps = torch.jit.script(_steps)
-        pooled = steps(rows, table, self.weights, self.bias, shares, zeros, is_max)
+        pooled = steps(rows, table, self.weights, shares, zeros, is_max, size)
         logits: Tensor = self.head(pooled.transpose(0, 1).flatten(1))
         return logits
 
@@ -76,15 +76,15 @@ def _steps(
     rows: Tensor,
     table: Tensor,
     weights: Tensor,
-    bias: Tensor,
     shares: Tensor,
     zeros: Tensor,
     is_max: bool,
+    size: int,
 ) -> Tensor:
     state, memory, pooled = zeros, zeros, zeros - 2 if is_max else zeros
     for step in range(rows.size(0)):
-        gates = torch.embedding(table, rows[step]) + (state @ weights + bias)
-        enter, keep, new, show = gates.chunk(4, dim=2)
+        gates = torch.embedding(table, rows[step]) + state @ weights
+        enter, keep, new, show = gates.split([size, size, size, size], dim=2)
         memory = keep.sigmoid() * memory + enter.sigmoid() * new.tanh()
         state = show.sigmoid() * memory.tanh()
         pooled = (

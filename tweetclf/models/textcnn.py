@@ -49,7 +49,7 @@ class TextCNN(Classifier):
         # Mish falls and then rises, so over time it peaks at the lowest or the highest input.
         return self.head(torch.maximum(F.mish(lowest), F.mish(highest)))
 
-    def stages(self) -> tuple[nn.Module, nn.Module]:
+    def stages(self) -> tuple[Projection, nn.Module]:
         weights = [each.weight[:, :, 0].permute(2, 0, 1) for each in self.convolutions]  # type: ignore[index]
         return Projection(self.words, torch.cat(weights)), _SummedWindows(self)
 
@@ -73,9 +73,8 @@ class _SummedWindows(nn.Module):
             rows = words[starts + torch.arange(ids.shape[1])]
             # A window on padding repeats the text's first, and so changes no extreme.
             rows = torch.where(mask.T == 1, rows, rows[:, :1])
-            sums = F.embedding(rows + torch.arange(first, first + width)[:, None, None], table).sum(
-                0
-            )
+            parts = [F.embedding(rows[place] + first + place, table) for place in range(width)]
+            sums = sum(parts[1:], parts[0])  # ONNX Runtime adds faster than it reduces.
             lowest.append(sums.amin(0))
             highest.append(sums.amax(0))
             first += width

@@ -1,9 +1,9 @@
 """A saved model: a manifest, and for each fold an ONNX graph with its tokenizer. All is data."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tokenizers import Tokenizer
 
@@ -14,6 +14,9 @@ from tweetclf.tasks.base import Task
 from tweetclf.tasks.kinds import TASKS
 from tweetclf.text.ngrams import Ngrams
 from tweetclf.text.words import Encode, encoder
+
+if TYPE_CHECKING:
+    from tweetclf.text.hashing import HashedWords
 
 FORMAT_VERSION = 2
 
@@ -39,18 +42,23 @@ class Member:
         self.word_graph = path / "words.onnx"  # If there is one, it gives `graph` a table.
         self._tokenizer = path / "tokenizer.json"
         self._ngrams = path / "ngrams.json"
+        self._hashes = path / "hashes.json"
 
     def write_tokenizer(self, tokenizer: Tokenizer) -> None:
         self._tokenizer.write_text(tokenizer.to_str(), encoding="utf-8")
 
-    def write_ngrams(self, ngrams: Ngrams) -> None:
-        self._ngrams.write_text(
-            json.dumps(vars(replace(ngrams)), ensure_ascii=False), encoding="utf-8"
-        )
+    def write_features(self, features: "Ngrams | HashedWords") -> None:
+        file = self._ngrams if isinstance(features, Ngrams) else self._hashes
+        content = {field.name: getattr(features, field.name) for field in fields(features)}
+        file.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
 
     def read_encoder(self, offsets: bool = False) -> Encode:
         if self._ngrams.exists():
             return Ngrams(**json.loads(self._ngrams.read_bytes()))
+        if self._hashes.exists():
+            from tweetclf.text.hashing import HashedWords  # Other models start faster without it.
+
+            return HashedWords(**json.loads(self._hashes.read_bytes()))
         return encoder(Tokenizer.from_buffer(self._tokenizer.read_bytes()), offsets)
 
 

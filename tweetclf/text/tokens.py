@@ -33,8 +33,10 @@ class Tokens:
     def pad(self, rows: Ints) -> tuple[Ints, Array]:
         """Return ids and a mask that is 0 on the padding to their right, and 1 or the weight."""
         places, mask = self.places(rows)
-        weighted = mask if self.weights is None else self.weights[places] * mask
-        return self.ids[places] * mask, weighted.astype(np.int64 if weighted is mask else "f4")
+        ids = np.multiply(self.ids.take(places), mask, dtype=np.int64)
+        if self.weights is None:
+            return ids, mask.astype(np.int64)
+        return ids, np.multiply(self.weights.take(places), mask, dtype=np.float32)
 
     def places(self, rows: Ints) -> tuple[Ints, Array]:
         """Where each padded row's tokens lie among all, and which of them are no padding."""

@@ -25,7 +25,7 @@ def export(model: Classifier, examples: Tokens, member: Member) -> None:
         if stages := model.stages():
             words, rest = stages
             _trace(words, {"ids": torch.tensor([0, 0])}, "table", member.word_graph)
-            table = words(torch.tensor([0, 0]))
+            table = words(torch.tensor([0, 0])).reshape(-1, words.width)
             _trace(rest, {"ids": mask, "mask": mask, "table": table}, "logits", member.graph)
         else:
             _trace(model, inputs, "logits", member.graph)

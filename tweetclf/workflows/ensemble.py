@@ -22,7 +22,7 @@ from tweetclf.workflows.train import Finished
 
 log = logging.getLogger(__name__)
 
-_KEPT_SETTINGS = ("data", "split", "task", "metric", "logger", "cleaning", "class_weights")
+_KEPT_SETTINGS = ("data", "split", "task", "metric", "logger")
 
 
 def ensemble(paths: list[Path], out: Path) -> Finished:
@@ -48,7 +48,11 @@ def ensemble(paths: list[Path], out: Path) -> Finished:
     table = table.assign(predicted=final.task.decode(values), **final.task.detail_columns(values))
 
     config = {key: first.config[key] for key in _KEPT_SETTINGS} | {"name": "ensemble", "job": None}
-    config |= {"seed": 0, "ensemble": {"runs": list(weights), "weights": list(weights.values())}}
+    config |= {
+        "seed": 0,
+        "out": str(out),
+        "ensemble": {"runs": list(weights), "weights": list(weights.values())},
+    }
     with locked(out):
         check_folder(run, resume=False)
         run.start(config, first.metrics["fingerprints"], resume=False)

@@ -19,6 +19,7 @@ from tweetclf.models.estimators import Fitted, to_graph
 from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.model_folder import Member
 from tweetclf.tasks.classification import Classification
+from tweetclf.text.hashing import HashedWords
 from tweetclf.text.ngrams import Ngrams
 from tweetclf.training.cluster import is_leader
 from tweetclf.training.tracking import Tracker
@@ -36,21 +37,26 @@ class EstimatorJob:
         if not isinstance(problem.task, Classification):
             raise UserError(f"task={problem.task.kind} needs an encoder, such as model=minilm.")
         self.estimator = bind("model", config["model"])()
+        if not hasattr(self.estimator, "predict_proba"):
+            raise UserError(
+                f"{type(self.estimator).__name__} gives no probabilities. Choose another estimator."
+            )
         try:  # scikit-learn checks its settings only when it fits.
             with warnings.catch_warnings(action="ignore"):
-                clone(self.estimator).fit(
-                    sparse.eye(20, format="csr"), np.arange(20) % 2
-                ).predict_proba
-        except (ValueError, TypeError, AttributeError) as error:
+                clone(self.estimator).fit(sparse.eye(20, format="csr"), np.arange(20) % 2)
+        except (ValueError, TypeError) as error:
             raise UserError(f"scikit-learn refuses a model. setting: {error}") from None
         self.task, self.fold, self.lesson = problem.task, fold, problem.training(fold)
-        self.ngrams = Ngrams.fit(
-            self.lesson.texts, **arguments("ngrams", config["ngrams"], Ngrams.fit)
+        section = "hashing" if "hashing" in config else "ngrams"
+        fit_features: Any = {"hashing": HashedWords.fit, "ngrams": Ngrams.fit}[section]
+        self.features = fit_features(
+            self.lesson.texts, **arguments(section, config[section], fit_features)
         )
-        if not len(self.ngrams):
-            raise UserError("No n-gram occurs often enough. Add rows, or lower ngrams.min_texts=.")
-        words, chars = len(self.ngrams.words), len(self.ngrams.chars)
-        log.info(f"Features: {words:,} word and {chars:,} character n-grams")
+        if not len(self.features):
+            raise UserError(
+                f"No n-gram occurs often enough. Add rows, or lower {section}.min_texts=."
+            )
+        log.info(f"Features: {len(self.features):,}")
 
     def fit(self, run: RunFolder, tracker: Tracker, report: Reporter | None) -> dict[str, Any]:
         features, self.fits = self._matrix(self.lesson.texts), []
@@ -73,11 +79,11 @@ class EstimatorJob:
         return {"device": "cpu"}
 
     def export(self, member: Member) -> None:
-        member.write_ngrams(self.ngrams)
-        graph, floor = to_graph(self.fits, len(self.ngrams))
+        member.write_features(self.features)
+        graph, floor = to_graph(self.fits, len(self.features))
         onnx.save(graph, member.graph)
         texts = self.lesson.texts[:20]
-        saved = Graph(member).logits(self.ngrams(texts), self.task.outputs)
+        saved = Graph(member).logits(self.features(texts), self.task.outputs)
         fitted = sum((fit.logits(self._matrix(texts), floor) for fit in self.fits), 0 * saved)
         if not np.allclose(self.task.link(saved), self.task.link(fitted), atol=1e-4):
             raise UserError(
@@ -91,8 +97,10 @@ class EstimatorJob:
     def _matrix(self, texts: list[str]) -> sparse.csr_array:
         blocks = []
         for start in range(0, len(texts), _CHUNK):
-            bag = self.ngrams(texts[start : start + _CHUNK])
+            bag = self.features(texts[start : start + _CHUNK])
             ends = np.append(0, bag.lengths.cumsum()).astype(np.int32)
-            shape = len(bag), len(self.ngrams)
+            shape = len(bag), len(self.features)
             blocks.append(sparse.csr_array((bag.weights, bag.ids.astype(np.int32), ends), shape))
-        return sparse.vstack(blocks, format="csr")
+        matrix = sparse.vstack(blocks, format="csr")
+        matrix.sum_duplicates()
+        return matrix

@@ -127,7 +127,7 @@ def _rows(
     if output.explain:
         explanations = predictor.explanations(inputs)
         answers["explanation"] = [
-            [[w.text, round(w.effect, 3)] for w in e.words] for e in explanations
+            [[w.text, round(w.effect, 3) + 0.0] for w in e.words] for e in explanations
         ]
     key = {} if columns.id else {"row": numbers}
     kept = list(table) if output.keep else list(filter(None, [columns.id]))

@@ -14,7 +14,6 @@ from hydra.utils import get_class
 
 from tweetclf.arrays import Floats
 from tweetclf.data.corpus import Corpus
-from tweetclf.errors import UserError
 from tweetclf.inference.predictor import Predictor
 from tweetclf.runs.folder import RunFolder, locked
 from tweetclf.runs.model_folder import Manifest, ModelFolder
@@ -41,8 +40,6 @@ def train(
     config: Config, sweep: str | None = None, report: Reporter | None = None, test: bool = True
 ) -> Finished | None:
     """`report` is given by a search. Returns None in a process that only helps to train."""
-    if config["job"] is None:
-        raise UserError("This run is an ensemble. Repeat its runs, and then `tweetclf ensemble`.")
     run, resume = RunFolder(Path(config["out"])), check("resume", config["resume"], bool)
     job_class: type[Job] = get_class(config["job"])
     if not is_leader():

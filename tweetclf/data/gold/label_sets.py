@@ -93,10 +93,9 @@ class LabelSets(Gold):
             np.array(gold.labels.names, str),
             gold.encode(table, "data.path"),
         )
-        return [
-            (", ".join(names[row]) or "(none)") * has
-            for row, has in zip(targets, answered.tolist(), strict=True)
-        ]
+        sets = pd.Series([", ".join(names[row]) or "(none)" for row in targets])
+        sets[sets.map(sets.value_counts()) < _COMMON] = "(rare sets of labels)"
+        return sets.where(answered, "").tolist()
 
     def check_split(self, trained: list[Array], validated: Array) -> None:
         for fold, targets in enumerate(trained, start=1):

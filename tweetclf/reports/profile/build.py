@@ -53,6 +53,7 @@ def build_profile(
     lengths, coverage = meter(cleaned)
     changed = ((one, other) for one, other in zip(raw, cleaned, strict=True) if one != other)
     others = table.drop(columns=columns._replace(extra=()).names)
+    others = others.drop(columns=[n for n in columns.extra if table[n].tolist() == kinds])
     profile = {
         "rows": len(table),
         "sampled": len(sample),

@@ -1,0 +1,5 @@
+defaults:
+  - _options
+  - _self_
+
+steps: [normalise_unicode]

@@ -1,0 +1,42 @@
+"""What earlier releases saved must still open. fixtures/ holds their runs and models, never remade."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from conftest import ROOT, cli, results, toy_rows, train, write_csv
+
+import tweetclf
+
+FIXTURES = ROOT / "tests" / "fixtures"
+STORED = sorted(path for path in FIXTURES.glob("*/*") if path.is_dir())
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_stored_model_predicts_as_it_did(path):
+    expected = json.loads((path.parent / "expected.json").read_bytes())
+    found = tweetclf.load(path).predict_proba(expected["texts"])
+    np.testing.assert_allclose(found, expected["probabilities"][path.name], atol=1e-4)
+
+
+def test_a_run_of_format_1_is_compared_joined_resumed_and_repeated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(FIXTURES / "format-1" / "tfidf", "runs/old")
+    data = write_csv(tmp_path / "toy.csv", toy_rows(90))
+    train(data, "runs/new", "model=words", "split.folds=2", "split.test=0.2")
+    said = cli("compare", "runs", "metric=mcc").out
+    assert ("ranked apart" in said, "Left out" in said, "tfidf" in said) == (False, False, True)
+    assert cli("ensemble", "runs", "out=both").code == 0
+    repeat = ["train", "--config-dir", tmp_path / "runs" / "old", "--config-name", "config"]
+    assert "already finished" in cli(*repeat, "out=runs/old", "resume=true").err
+    assert cli(*repeat, "out=again").code == 0
+    before, now = (results(tmp_path / name)[2] for name in ("runs/old", "again"))
+    np.testing.assert_allclose(now.p_fire, before.p_fire, atol=1e-4)
+
+
+def test_a_model_is_not_followed_out_of_its_folder(tmp_path):
+    model = shutil.copytree(FIXTURES / "format-1" / "lstm", tmp_path / "model")
+    (model / "tokenizer.json").rename(tmp_path / "elsewhere.json")
+    (model / "tokenizer.json").symlink_to(tmp_path / "elsewhere.json")
+    assert "links out of its model" in cli("predict", f"run={model}", "text=x").err
