@@ -8,7 +8,7 @@ run: install
 	$(BIN)/python train.py -m model=tfidf,textcnn,lstm
 
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

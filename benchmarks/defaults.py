@@ -23,7 +23,16 @@ def scores(name: str, model: str, setting: str) -> str:
         setting = "cleaning=tweet"  # Its tokenizer lowers the case in any event.
     out = OUT / "defaults" / name / setting.replace("=", "-")
     files = f"data.path={','.join(map(str, FILES))}"
-    common = [files, GLOVE, "split.val=0.3", "logger=none", "hydra/launcher=joblib", "resume=true"]
+    common = [
+        files,
+        GLOVE,
+        "split.val=0.3",
+        "logger=none",
+        "decision.calibrate=false",
+        "quantise=false",
+        "hydra/launcher=joblib",
+        "resume=true",
+    ]
     timed("train", "-m", *model.split(), setting, *common, f"out={out}")
     runs = [RunFolder(folder) for folder in out.glob("*-seed*")]
     means = (

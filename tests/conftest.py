@@ -92,6 +92,12 @@ def toy_rows(count, seed=0):
     return rows
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that the processes end together."""
+    slow = ("test_sweeps.py", "test_training.py", "test_train_command.py", "test_contract.py")
+    items.sort(key=lambda item: item.path.name not in slow)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -19,10 +19,12 @@ FRAME = pd.DataFrame(toy_rows(300)[1:], columns=["id", "tweet", "kind"])
 
 @pytest.fixture
 def here(tmp_path, monkeypatch):
-    """Candidates train in this process, and every encoder is out of reach."""
+    """Candidates train in this process, where the LSTM breaks and encoders are out of reach."""
 
     def work(_self, _seconds, function, config, verbose):
-        if "name" in config.get("vectors", config["model"]):
+        if config["name"] == "lstm":
+            raise MemoryError
+        if "tokenizer" in config:
             raise tweetclf.UserError("Could not load the encoder (offline). Set model.name=.")
         return function(config, verbose)
 
@@ -46,6 +48,7 @@ def test_only_the_winner_meets_the_test_rows(here, tmp_path):
     summary = json.loads((tmp_path / "out" / "auto.json").read_text())
     assert said.out.endswith(f"{summary['verdict']}\n")
     assert summary["skipped"]["minilm"] == "Could not load the encoder (offline)"
+    assert summary["skipped"]["lstm"] == "MemoryError()"
     assert "over max_size_mb" in summary["skipped"]["roberta"]
     runs = {path.parent.name: results(path.parent) for path in tmp_path.glob("out/*/model")}
     assert [name for name in runs if "test" in runs[name][0]] == [summary["best"]]

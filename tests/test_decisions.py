@@ -41,6 +41,17 @@ def test_calibration_undoes_a_temperature_and_a_bias(shares):
     assert (task.choose(truth) == truth.argmax(axis=1)).all()
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_class_that_the_validation_rows_lack_is_not_suppressed(classes):
+    gold, truth = world(np.random.default_rng(0), 3000, np.ones(classes))
+    plain = SingleLabel(list(range(classes)), [])
+    task = plain.tuned(gold[gold > 0], truth[gold > 0], "macro_f1", Decision())
+    before, after = (
+        each.score(gold, each.adjust(truth))["per_class"][0]["recall"] for each in (plain, task)
+    )
+    assert after == pytest.approx(before, abs=0.03)
+
+
 def test_perfect_validation_rows_do_not_make_a_model_certain():
     gold = np.arange(60) % 2
     raw = np.eye(2)[gold] * 0.2 + 0.4

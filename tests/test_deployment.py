@@ -89,6 +89,8 @@ def test_a_student_learns_what_only_its_teacher_knew_and_sees_no_held_out_row(ru
         encoding="utf-8"
     )
     assert "ranked apart" not in cli("compare", tmp_path, runs).out
+    assert cli(*arguments[:4], "logger=none", "model=words", f"out={tmp_path / 'linear'}").code == 0
+    assert tweetclf.load(tmp_path / "linear").predict(["kaban blazes kador"]) == ["fire"]
     assert "another split" in cli(*arguments, "split.seed=1", f"out={tmp_path / 'leaky'}").err
 
 
@@ -125,9 +127,20 @@ def test_explanations_of_odd_texts(toy_run):
     )
     assert ("75mblaze" in shown, "\033[2J" in shown) == (True, False)
     assert (
-        '[[""blaze"", 0.'
+        '[{""word"": ""blaze"", ""effect"": 0.'
         in cli("predict", f"run={toy_run}", "text=blaze kaban", "explain=true").out
     )
+
+
+def test_explanations_in_parquet(toy_run, tmp_path):
+    cli(
+        "predict",
+        f"run={toy_run}",
+        "text=blaze",
+        "explain=true",
+        f"output={tmp_path / 'o.parquet'}",
+    )
+    assert pd.read_parquet(tmp_path / "o.parquet").explanation[0][0]["word"] == "blaze"
 
 
 def test_triage(toy_run, tmp_path):
@@ -158,6 +171,11 @@ def test_triage(toy_run, tmp_path):
     assert predicted("collapse=true").row.tolist() == [1, 2, 4, 5, 6, 7]
     assert len(predicted("top=99", "class=fire", "collapse=false")) == 6
     assert "Set class=" in cli("predict", f"run={toy_run}", f"input={source}", "top=2").err
+    assert (
+        "a new name"
+        in cli("predict", f"run={toy_run}", f"input={source}", f"output={out}", "label_next=2").err
+    )
+    out.unlink()
     unsure = predicted("label_next=2")
     assert (list(unsure), set(unsure.text), unsure.label.isna().all()) == (
         ["id", "text", "label"],

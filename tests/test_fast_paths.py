@@ -1,4 +1,4 @@
-"""Each fast path beside the plain one. test_contract.py does the same for the word models' graphs."""
+"""Each fast path beside the plain one. test_contract.py does so for the word models' graphs."""
 
 import json
 import tracemalloc

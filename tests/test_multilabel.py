@@ -34,7 +34,17 @@ def corpus_of(path, *overrides):
 
 
 @pytest.mark.parametrize(
-    "write", [json.dumps, repr, ", ".join, "|".join, lambda own: str(np.array(own))]
+    "write",
+    [
+        json.dumps,
+        repr,
+        lambda own: repr(tuple(own)),
+        lambda own: repr(set(own)),
+        lambda own: repr(list(np.array(own))),
+        ", ".join,
+        "|".join,
+        lambda own: str(np.array(own)),
+    ],
 )
 def test_a_column_of_lists_gives_what_columns_of_marks_do(tmp_path, write):
     lists = write_csv(
@@ -43,6 +53,26 @@ def test_a_column_of_lists_gives_what_columns_of_marks_do(tmp_path, write):
     one, other = corpus_of(lists), corpus_of(as_columns(tmp_path / "marks.csv", 60, ["", "x"]))
     assert one.fingerprints == other.fingerprints
     assert len(one.parts.train) + len(one.parts.val) == 60
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda own: [int(name in own) for name in NAMES],
+        lambda own: np.array([n for n in range(3) if NAMES[n] in own]),
+    ],
+)
+def test_lists_of_marks_or_of_numbers(tmp_path, write):
+    lists = write_csv(
+        tmp_path / "a.csv", [["text", "labels"], *([t, str(write(own))] for t, own in labelled(60))]
+    )
+    assert (corpus_of(lists).targets == corpus_of(as_columns(tmp_path / "b.csv", 60)).targets).all()
+
+
+def test_flags_beside_a_column_of_lists_are_not_taken_for_the_labels(tmp_path):
+    rows = ([text, ",".join(own), len(text) % 2, 1] for text, own in labelled(60))
+    with pytest.raises(tweetclf.UserError, match="label=tags or"):
+        corpus_of(write_csv(tmp_path / "a.csv", [["text", "tags", "retweet", "verified"], *rows]))
 
 
 def test_an_empty_row_is_unlabelled_where_none_is_written_out(tmp_path):

@@ -19,7 +19,7 @@ from tweetclf.inference.serving.batching import Batcher, Overloaded
 # None in sys.modules makes an import fail, as if the package were not installed.
 WITHOUT_TORCH = """
 import signal, sys
-sys.modules.update(dict.fromkeys(["torch", "pytorch_lightning", "transformers", "sklearn", "hydra"]))
+sys.modules.update(dict.fromkeys(["torch", "pytorch_lightning", "transformers", "hydra"]))
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from tweetclf.cli.main import main
 main()

@@ -1,4 +1,4 @@
-"""What earlier releases saved must still open. fixtures/ holds their runs and models, never remade."""
+"""What earlier releases saved must still open. The fixtures are theirs, and are never remade."""
 
 import json
 import shutil
@@ -29,7 +29,8 @@ def test_a_run_of_format_1_is_compared_joined_resumed_and_repeated(tmp_path, mon
     assert ("ranked apart" in said, "Left out" in said, "tfidf" in said) == (False, False, True)
     assert cli("ensemble", "runs", "out=both").code == 0
     repeat = ["train", "--config-dir", tmp_path / "runs" / "old", "--config-name", "config"]
-    assert "already finished" in cli(*repeat, "out=runs/old", "resume=true").err
+    as_typed = ["model=tfidf", "split.folds=2", "split.test=0.2", "resume=true"]
+    assert "already finished" in train(data, "runs/old", *as_typed).err
     assert cli(*repeat, "out=again").code == 0
     before, now = (results(tmp_path / name)[2] for name in ("runs/old", "again"))
     np.testing.assert_allclose(now.p_fire, before.p_fire, atol=1e-4)

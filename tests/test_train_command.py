@@ -40,7 +40,7 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         "Epoch",
     )
     assert [line for line in done.stderr.splitlines() if line and not line.startswith(ours)] == []
-    assert done.stderr.count("(vectors=corpus)") == 2
+    assert done.stderr.count("fastText, trained here") == 2
     assert "majority class (not_disaster)" in done.stdout
 
     assert [path.name for path in tmp_path.iterdir()] == ["runs"]

@@ -5,7 +5,6 @@ import os
 import platform
 import shutil
 import sys
-import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -134,7 +133,8 @@ def word_models() -> None:
 
 
 def cold() -> None:
-    script = f"import transformers as t; print(t.pipeline('text-classification', {THEIR_BERT!r})({TWEET!r}))"
+    pipeline = f"transformers.pipeline('text-classification', {THEIR_BERT!r})"
+    script = f"import transformers; print({pipeline}({TWEET!r}))"
     for run in FOLDER / "textcnn", BERT:
         ours = command(sys.executable, "predict.py", f"run={run}", f"text={TWEET}")
         race(
@@ -192,9 +192,7 @@ given.repeats, given.rows = 1 if given.quick else 3, given.rows or (96 if given.
 
 processor = torch.cpu.get_capabilities().get("cpu_name") or platform.processor()
 gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
-print(
-    f"{processor}, {os.cpu_count()} cores, {gpu}, torch {torch.__version__}, {time.strftime('%F')}\n"
-)
+print(f"{processor}, {os.cpu_count()} cores, {gpu}, torch {torch.__version__}\n")
 print("| Work | Peer | Ratio | Ours | Accuracy | GB | Peer's | Accuracy | GB |")
 print("|---" * 9 + "|", flush=True)
 for name in given.parts or PARTS:

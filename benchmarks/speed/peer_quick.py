@@ -1,4 +1,4 @@
-"""The quickest classifiers in common use. Each is trained, and then timed from raw text to label."""
+"""The quickest classifiers in common use. Each is trained, then timed from raw text to label."""
 
 import re
 import tempfile

@@ -60,13 +60,18 @@ class Keys(dict[str, Any]):
         return Path(self[key]).expanduser()
 
     def model(self) -> "Predictor":
-        """The model in `run`, at the operating point that `class`, `recall` and `precision` give."""
+        """The model in `run`, at the operating point that any other keys give."""
         import tweetclf
 
         run = self.path("run", "a run's folder")
         wanted = {key: self.number(key, float, 0, 1) for key in ("recall", "precision")}
-        model = tweetclf.load(run)
-        return model if set(wanted.values()) == {None} else model.at(self["class"], **wanted)
+        if set(wanted.values()) != {None}:
+            return tweetclf.load(run).at(self["class"], **wanted)
+        if self["class"] is not None and not self.get("top"):
+            raise UserError(
+                "class= says which class recall=, precision= or top= is about. Add one."
+            )
+        return tweetclf.load(run)
 
 
 def split_off(arguments: list[str], own: Collection[str]) -> tuple[list[str], list[str]]:

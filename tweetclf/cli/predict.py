@@ -58,8 +58,6 @@ def _check_together(keys: Keys, picks: bool) -> None:
         raise UserError("top=, label_next= and collapse= need input=, and make no submission.")
     if keys["top"] and keys["label_next"]:
         raise UserError("Give one of top= and label_next=.")
-    if keys["class"] is not None and not any(keys[key] for key in ("top", "recall", "precision")):
-        raise UserError("class= says which class top=, recall= or precision= is about. Add one.")
     if keys["input"] is not None and keys.section("extra"):
         raise UserError("extra. keys go with text=. A file has those columns itself.")
 

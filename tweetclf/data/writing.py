@@ -103,7 +103,7 @@ def _parquet(chunks: Iterable[Columns], path: Path) -> None:
     import pyarrow.parquet as pq
 
     tables = (pa.table(dict(chunk)) for chunk in chunks)
-    # Rows without a label do not show what type a list of labels has, so they wait for one that does.
+    # Empty lists of labels do not show their type, so they wait for a chunk that does.
     head = []
     for table in tables:
         head.append(table)

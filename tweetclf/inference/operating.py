@@ -30,7 +30,7 @@ def tabulate(marks: Array, probabilities: Floats) -> OperatingPoints:
     curves = []
     for own, probability in zip(marks.T, probabilities.T, strict=True):
         points = at_recalls(own, probability, _RECALLS).tolist() if own.any() else []
-        # Just below the row that sets it, so that the last digits of a sum cannot tip that row over.
+        # Just below the row that sets it, so that rounding cannot tip that row over.
         rounded = ((float(f"{t * (1 - 1e-5):.6g}"), round(p, 4), round(r, 4)) for t, p, r in points)
         curves.append(list(map(list, dict.fromkeys(rounded))))
     return curves
@@ -44,7 +44,7 @@ def choose_point(
         raise UserError("Give one of recall= and precision=, above 0 and up to 1.")
     if not curve:
         raise UserError(
-            f"The model was saved with no validation row of class {label}. Train it again with some."
+            f"The model records no validation row of class {label}. Train it again with some."
         )
     points = [OperatingPoint(label, *each) for each in curve]
     if recall is not None:

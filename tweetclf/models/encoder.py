@@ -45,7 +45,7 @@ class Encoder(Classifier):
                     f"{name} cannot recompute its layers. Set model.checkpointing=false."
                 )
             self.encoder.gradient_checkpointing_enable({"use_reentrant": False})
-            self.encoder.disable_input_require_grads()  # It would send gradients through frozen layers.
+            self.encoder.disable_input_require_grads()  # Frozen layers need no gradient.
         self.train()  # An encoder is loaded with dropout off, and Lightning would leave it so.
 
     def train(self, mode: bool = True) -> Self:

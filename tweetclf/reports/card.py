@@ -1,4 +1,4 @@
-"""The model card: what a model was trained on, how it scored, and where it should not be trusted."""
+"""The model card: what a model was trained on, how it scored, and where it may fail."""
 
 from typing import Any
 
@@ -20,9 +20,10 @@ def model_card(
     kept = "Near-duplicates were kept on one side"
     if split["duplicates"] == "ignore":
         kept = "Near-duplicates may lie on both sides, which inflates the scores"
+    inputs, version = in_words([columns.text, *columns.extra]), metrics["tweetclf"]
     about = [
-        f"A {manifest.task.kind.replace('_', '-')} model, trained by tweetclf {metrics['tweetclf']}.",
-        f"It reads {in_words([columns.text, *columns.extra])}, and predicts {in_words(columns.answers)}.",
+        f"A {manifest.task.kind.replace('_', '-')} model, trained by tweetclf {version}.",
+        f"It reads {inputs}, and predicts {in_words(columns.answers)}.",
     ]
     data = [
         f"{data_name(config['data'])}: {folds[0]['train_rows']:,} training rows"
@@ -68,8 +69,8 @@ def _limits(manifest: Manifest, config: dict[str, Any], metrics: dict[str, Any])
     rare = [each["label"] for each in classes if each["rows"] < _FEW_ROWS]
     length = config["data"].get("max_length")
     limits = {
-        "The scores hold for texts like these. On other topics, times or languages, expect less.": True,
-        "It has learned its labellers' mistakes and biases, and has not been checked for fairness.": True,
+        "On other topics, times or languages than these, expect lower scores.": True,
+        "It has learned its labellers' biases, and has not been checked for fairness.": True,
         f"Too few validation rows to judge: {', '.join(map(str, rare[:20]))}.": rare,
         f"It reads at most the first {length} tokens of a text.": length,
         "Its probabilities assume the classes' shares in these data.": manifest.task.is_calibrated,

@@ -1,13 +1,21 @@
 """Which of a run's settings decide its result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 # The files are known by their contents' fingerprint, and the rest changes no weight.
 _INCIDENTAL = (
-    *("out", "resume", "logger", "search.trials", "search.workers"),
+    *("out", "resume", "logger", "search.trials", "search.workers", "upgraded_from"),
     *("data.path", "data.val", "data.test", "data.dir", "trainer.enable_progress_bar"),
 )
+_SINCE_FORMAT_1: dict[str, Any] = {
+    "task": "single_label",
+    "data": {"span": None, "extra": [], "unlabelled": None},
+    "class_weights": None,
+    "decision": {"calibrate": False, "threshold": None},
+    "quantise": False,
+    "teacher": None,
+}
 
 
 def flatten(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -31,11 +39,11 @@ def upgraded(config: dict[str, Any]) -> dict[str, Any]:
         config = config | {"job": "tweetclf.workflows.estimator.EstimatorJob"}
     if "task" in config:
         return config
-    return config | {
-        "task": "single_label",
-        "data": {"span": None, "extra": [], "unlabelled": None, **config["data"]},
-        "class_weights": None,
-        "decision": {"calibrate": False, "threshold": None},
-        "quantise": False,
-        "teacher": None,
-    }
+    data = _SINCE_FORMAT_1["data"] | config["data"]
+    return config | _SINCE_FORMAT_1 | {"data": data, "upgraded_from": 1}
+
+
+def settled(config: dict[str, Any]) -> Callable[[str], bool]:
+    """Whether a started run had a say in a key. One of format 1 had none in the later keys."""
+    known = flatten(config).keys() - flatten(_SINCE_FORMAT_1).keys()
+    return lambda key: "upgraded_from" not in config or key in known

@@ -92,6 +92,9 @@ class Task(ABC):
         if isinstance(decision.threshold, float):
             raise UserError(f"task={self.kind} has no threshold. Leave out decision.threshold=.")
 
+    def untuned(self) -> Self:
+        return self
+
     def adjust(self, raw: Floats) -> Floats:
         """From the untuned task's predictions to this one's."""
         return raw
@@ -131,7 +134,7 @@ class Task(ABC):
 
     @abstractmethod
     def stored_targets(self, table: "pd.DataFrame", inputs: list[str]) -> Array:
-        """The targets of the rows of a run's predictions. `inputs` are its text and extra columns."""
+        """The targets in a run's predictions. `inputs` are its text and extra columns."""
 
     @abstractmethod
     def tally(self, targets: Array, predictions: Floats, groups: Ints) -> Floats:

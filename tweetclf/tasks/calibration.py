@@ -17,11 +17,20 @@ def softmax(logits: Floats) -> Floats:
 
 def fit_softmax(logits: Floats, marks: Array) -> tuple[float, Floats]:
     """The scale and biases under which `softmax(logits * scale + bias)` best fits the marks."""
-    from scipy.optimize import minimize
-
     step = 1 + logits.size // _MOST_CELLS
     logits, marks = logits[::step].astype(float), marks[::step]
-    logits -= logits.mean(axis=1, keepdims=True)
+    # That these rows lack a class shows nothing about it, so it is only scaled like the others.
+    met, bias = marks.any(axis=0), np.zeros(marks.shape[1])
+    if met.sum() < 2:
+        return 1.0, bias
+    logits -= logits[:, met].mean(axis=1, keepdims=True)
+    scale, bias[met] = _fit(logits[:, met], marks[:, met])
+    return scale, bias
+
+
+def _fit(logits: Floats, marks: Array) -> tuple[float, Floats]:
+    from scipy.optimize import minimize
+
     # Platt's rule: n rows that all agree show a probability of (n + 1) / (n + 2), and not 1.
     sizes = marks.sum(axis=0)
     doubt = (marks @ (1 / (sizes + 2)))[:, None]

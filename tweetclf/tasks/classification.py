@@ -55,6 +55,10 @@ class Classification(Task):
         """
 
     @abstractmethod
+    def shares(self, probabilities: Floats) -> list[Floats]:
+        """The probabilities of the classes of each of `problems`."""
+
+    @abstractmethod
     def with_cutoff(self, label: int, threshold: float) -> Self:
         """Gives that label exactly when its probability reaches the threshold."""
 
@@ -78,7 +82,7 @@ class Classification(Task):
 
     def tuned(self, targets: Array, raw: Floats, metric: str, decision: Decision) -> Self:
         task = self.untuned()
-        if decision.calibrate and len(targets) >= LEAST_TO_TUNE:
+        if decision.calibrate and len(targets) >= LEAST_TO_TUNE and (targets != targets[0]).any():
             task = task._calibrated(targets, self.logits(raw))
             if decision.threshold == "auto":
                 task = task._with_best_thresholds(task.adjust(raw), metric)

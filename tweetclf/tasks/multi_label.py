@@ -60,6 +60,9 @@ class MultiLabel(Classification):
             for column, own in zip(targets.T, np.eye(self.outputs), strict=True)
         ]
 
+    def shares(self, probabilities: Floats) -> list[Floats]:
+        return [np.column_stack([1 - own, own]) for own in probabilities.T]
+
     def link(self, logits: Floats) -> Floats:
         return np.exp(-np.logaddexp(0, -logits, dtype=np.float64))
 

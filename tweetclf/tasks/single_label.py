@@ -66,6 +66,9 @@ class SingleLabel(Classification):
     def problems(self, targets: Array) -> list[tuple[Ints, Floats]]:
         return [(targets, np.eye(self.outputs))]
 
+    def shares(self, probabilities: Floats) -> list[Floats]:
+        return [probabilities]
+
     def link(self, logits: Floats) -> Floats:
         return softmax(logits)
 
@@ -111,7 +114,7 @@ class SingleLabel(Classification):
             right, given = (np.bincount(chosen, each, self.outputs) for each in (chances, None))
             return sign(metric) * float(self.measure(np.stack([right, gold, given, gold]))[metric])
 
-        # Rare classes move together, and so do the positive ones: more freedom would only fit noise.
+        # Rare classes move together, and so do the positive ones: more freedom would fit noise.
         shift, rarity = np.zeros(self.outputs), np.log(gold + 1)
         for direction in rarity / (np.ptp(rarity) or 1), np.isin(range(len(gold)), self.positive):
             shift = max((shift + move * direction for move in _MOVES), key=expected)

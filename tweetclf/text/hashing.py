@@ -28,7 +28,7 @@ _codes = np.full(0x110000, _UNMET, np.uint32)
 
 @dataclass
 class HashedWords:
-    """The hashes of the known words, in column order from 1, and their inverse document frequencies."""
+    """The known words, in column order from 1, and their inverse document frequencies."""
 
     hashes: list[int]
     idf: list[float]

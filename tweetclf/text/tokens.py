@@ -47,12 +47,15 @@ class Tokens:
 
     def take(self, rows: Ints) -> Self:
         """Some rows' ids and offsets alone."""
-        places, mask = self.places(rows)
-        offsets = None if self.offsets is None else self.offsets[places[mask]]
-        return self.end_to_end(self.ids[places[mask]], self.lengths[rows], offsets=offsets)
+        lengths = self.lengths[rows]
+        places = (self.starts[rows] - lengths.cumsum() + lengths).repeat(lengths) + np.arange(
+            lengths.sum()
+        )
+        offsets = None if self.offsets is None else self.offsets[places]
+        return self.end_to_end(self.ids[places], lengths, offsets=offsets)
 
     def collect(self, batches: Iterable[tuple[Ints, Floats]], width: int) -> Floats:
-        """Put batches' logits in order: a row for each token if there are offsets, else each text."""
+        """Batches' logits in order: a row for each text, or with offsets for each token."""
         logits = np.zeros((len(self if self.offsets is None else self.ids), width), np.float32)
         for rows, values in batches:
             if self.offsets is None:

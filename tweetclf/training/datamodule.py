@@ -89,7 +89,8 @@ class TweetDataModule(pl.LightningDataModule):
 
     @cached_property
     def _digest(self) -> str:
-        digest = hashlib.sha256(self.train.tokens.ids.data)
+        tokens = self.train.tokens
+        digest = hashlib.sha256(tokens.take(np.arange(len(tokens))).ids.data)
         if self.vocabulary.table is not None:
             digest.update(self.vocabulary.table.tobytes())
         return digest.hexdigest()

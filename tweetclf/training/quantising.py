@@ -51,7 +51,7 @@ def quantise(source: Path, target: Path, examples: Tokens) -> bool:
         if each.op_type == "MatMul" and each.input[1] in large:
             value, matrix = each.input
             if f"{value}/even" not in constants:
-                # A few dimensions are many times larger than the rest, and would take all the range.
+                # A few dimensions are far larger than the rest, and would take all the range.
                 # As in SmoothQuant, the weights take over half of that.
                 sizes = [abs(numpy_helper.to_array(tensors[w])).max(axis=1) for w in readers[value]]
                 even = np.sqrt(

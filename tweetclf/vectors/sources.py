@@ -65,9 +65,8 @@ def corpus(
     from gensim.models import FastText, Word2Vec
 
     more = f" and {len(others):,} unlabelled ones" * bool(others)
-    log.info(
-        f"Vectors: {'fastText' if subwords else 'word2vec'}, trained here on the training texts{more}"
-    )
+    kind = "fastText" if subwords else "word2vec"
+    log.info(f"Vectors: {kind}, trained here on the training texts{more}")
     split = WordSplitter()
     sentences = [split(text) for text in (*texts, *others)]
     if not any(sentences):

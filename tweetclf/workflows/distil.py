@@ -19,10 +19,13 @@ def distil(
     teacher = find_run(find_model(run).path)
     if not teacher.is_started():
         raise UserError(
-            f"{run} is a model without its run, whose data and split are needed. Give the run's folder."
+            f"{run} is a model alone, and its data and split are needed. Give its run's folder."
         )
     taught, keys = teacher.read_config(), {each.lstrip("+").partition("=")[0] for each in overrides}
+    teacher_task = teacher.model.read().task
     config = compose(overrides)
+    if teacher_task.per_token or config["search"]["trials"]:
+        raise UserError("distil trains one classifier. It takes no span model and no search.")
     # Only plain settings are taken from the teacher's folder, and nothing that names code.
     for section in "data", "split":
         own = (

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,10 @@ log = logging.getLogger(__name__)
 _KEPT_SETTINGS = ("data", "split", "task", "metric", "logger")
 
 
-def ensemble(paths: list[Path], out: Path) -> Finished:
+def ensemble(paths: list[Path], out: Path, decision: Decision | None = None) -> Finished:
     check_folder(run := RunFolder(out), resume=False)
     members, task = _members(paths)
-    first, decision = members[0], Decision()
+    first, decision = members[0], decision or Decision()
     targets, _, groups = first.splits["val"]
     metric, val = first.metrics["metric"], _stacked(members, "val")
     final = blend(task, targets, val, metric, decision)
@@ -51,6 +52,7 @@ def ensemble(paths: list[Path], out: Path) -> Finished:
     config |= {
         "seed": 0,
         "out": str(out),
+        "decision": asdict(decision),
         "ensemble": {"runs": list(weights), "weights": list(weights.values())},
     }
     with locked(out):
@@ -86,7 +88,7 @@ def _members(paths: list[Path]) -> tuple[list[Result], Classification]:
     members = [run for runs in found.cohorts for run in runs if "ensemble" not in run.config]
     if len(members) < 2:
         raise UserError(
-            f"An ensemble needs two runs with validation rows, and {listing(paths)} holds {len(members)}."
+            f"An ensemble needs two runs with a score, and {listing(paths)} holds {len(members)}."
         )
     if not isinstance(task := members[0].task, Classification):
         raise UserError("An ensemble is for classifiers. To average span models, use split.folds=.")

@@ -9,7 +9,6 @@ import onnx
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.class_weight import compute_sample_weight
 from threadpoolctl import threadpool_limits
 
 from tweetclf.data.partition import Fold
@@ -30,6 +29,7 @@ from tweetclf.workflows.settings import arguments, bind
 log = logging.getLogger(__name__)
 
 _CHUNK = 20_000
+_LEAST_SHARE = 0.02
 
 
 class EstimatorJob:
@@ -62,15 +62,21 @@ class EstimatorJob:
         features, self.fits = self._matrix(self.lesson.texts), []
         # The solver's vectors are too short for BLAS threads to repay their waiting.
         with threadpool_limits(1), warnings.catch_warnings(record=True) as caught:
-            for targets, to_logits in self.task.problems(self.lesson.targets):
+            soft = self.lesson.soft
+            for number, (targets, to_logits) in enumerate(self.task.problems(self.lesson.targets)):
+                rows, weights = features, None
+                if soft is not None:  # A row stands once for each class, with the teacher's weight.
+                    shares = self.task.shares(soft)[number]
+                    places, targets = np.nonzero(shares >= _LEAST_SHARE)
+                    rows, weights = features[places], shares[places, targets]
+                if self.lesson.balanced:
+                    weights = np.ones(len(targets)) if weights is None else weights
+                    weights = weights / np.bincount(targets, weights)[targets]
+                    weights *= len(self.lesson.texts) / weights.sum()
                 classes, estimator = np.unique(targets), None
                 if len(classes) > 1:
-                    weights = (
-                        {"sample_weight": compute_sample_weight("balanced", targets)}
-                        if self.lesson.balanced
-                        else {}
-                    )
-                    estimator = clone(self.estimator).fit(features, targets, **weights)
+                    given = {} if weights is None else {"sample_weight": weights}
+                    estimator = clone(self.estimator).fit(rows, targets, **given)
                 self.fits.append(Fitted(estimator, classes, to_logits))
         if any(each.category is ConvergenceWarning for each in caught):
             log.info("The solver stopped before it converged. Raise model.max_iter=.")

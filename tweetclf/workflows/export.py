@@ -23,7 +23,7 @@ def export_to_hub(path: Path, output: Path, fold_number: int) -> str:
         raise UserError(f"output={output} is already in use. Give a new or empty folder.")
     if not run.is_started() or "tokenizer" not in (config := run.read_config()):
         raise UserError(
-            f"{path} is no run of a fine-tuned encoder. Give the run folder of one, such as model=minilm."
+            f"{path} is no run of a fine-tuned encoder. Give one, such as of model=minilm."
         )
     checkpoint = run.checkpoints(fold_number, len(run.read_metrics()["folds"])).best
     if not checkpoint.exists():
@@ -54,7 +54,8 @@ def export_to_hub(path: Path, output: Path, fold_number: int) -> str:
         said += (
             f" On {len(texts):,} validation rows its {metric_name(metric, [])} is "
             f"{plain.score(targets, theirs)[metric]:.3f}, against the run's "
-            f"{task.score(targets, ours)[metric]:.3f}, and it agrees with {same:.1%} of the run's likeliest labels."
+            f"{task.score(targets, ours)[metric]:.3f}, "
+            f"and it agrees with {same:.1%} of the run's likeliest labels."
         )
     with staged(output) as draft:
         hub.save(draft)

@@ -68,6 +68,8 @@ def predict_file(
     from tweetclf.workflows.triage import pick, to_label
 
     _protect(predictor, list_files(path), output.path)
+    if triage.label_next and output.path and output.path.exists():
+        raise UserError(f"output={output.path} may hold labels by now. Give output= a new name.")
     label = predictor.position(triage.label, "top=") if triage.top else None
     columns, rows, chunks = Source(str(path), **reading).stream(predictor.columns)
     if (count := triage.top or triage.label_next) or triage.collapse:
@@ -127,7 +129,8 @@ def _rows(
     if output.explain:
         explanations = predictor.explanations(inputs)
         answers["explanation"] = [
-            [[w.text, round(w.effect, 3) + 0.0] for w in e.words] for e in explanations
+            [{"word": word.text, "effect": round(word.effect, 3) + 0.0} for word in each.words]
+            for each in explanations
         ]
     key = {} if columns.id else {"row": numbers}
     kept = list(table) if output.keep else list(filter(None, [columns.id]))
@@ -145,7 +148,7 @@ def _cells(table: Any, name: str) -> list[str]:
 
 
 def _protect(predictor: Predictor, inputs: list[Path], output: Path | None) -> None:
-    """Refuse an output that would replace the input, the run, or the data that it was trained on."""
+    """Refuse an output that would replace the input, the run or its data."""
     if output is None or not output.exists():
         return
     from tweetclf.data.files import holds

@@ -4,7 +4,7 @@ from typing import Any
 
 from tweetclf.errors import UserError
 from tweetclf.runs.folder import RunFolder, is_empty
-from tweetclf.runs.settings import decisive
+from tweetclf.runs.settings import decisive, settled, upgraded
 
 
 def check_folder(run: RunFolder, resume: bool) -> None:
@@ -25,8 +25,9 @@ def check_same(
     place: object, before: tuple[dict[str, Any], Any], now: tuple[dict[str, Any], Any]
 ) -> None:
     """`before` and `now` are each a config and its data's fingerprints."""
-    old, new = decisive(before[0]), decisive(now[0])
-    for key in old | new:
+    started = upgraded(before[0])
+    old, new = decisive(started), decisive(now[0])
+    for key in filter(settled(started), old | new):
         if old.get(key) != new.get(key):
             raise UserError(
                 f"{place} was started with {key}={old.get(key)}, not {new.get(key)}, so it "

@@ -31,11 +31,11 @@ class Teacher:
         ):
             raise UserError(
                 f"The teacher {path} was trained on other data or another split. Give its run "
-                "folder, leave the data. and split. keys as they were, and keep its files unchanged."
+                "folder, leave the data. and split. keys as they were, and its files unchanged."
             )
 
     def extend(self, lesson: Lesson, fold: Fold, clean: Cleaner) -> Lesson:
-        """Labelled rows keep their labels. Of a teacher's folds, only this one has not seen ours."""
+        """Labelled rows keep their labels. Only this fold's teacher has not seen its rows."""
         texts, task = self._unlabelled.texts(fold), self._task
         with Bar("The teacher labels", len(texts)) as bar:
             taught = self._model.fold(fold.number).score(texts, bar.advance)

@@ -65,6 +65,8 @@ def train(
             return Finished(run, run.read_metrics())
         with _timed(timings, "prepare"):
             job = job_class(config, problem, folds[0])
+        if problem.unlabelled and not problem.unlabelled.is_used:
+            log.info("data.unlabelled= is not used: it needs vectors=corpus or word2vec, or distil")
     except Exception:
         if sweep and not run.is_started():  # A sweep keeps a record of each of its jobs.
             with _opened(run, config, None, tracker, sweep):

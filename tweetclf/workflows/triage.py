@@ -50,7 +50,12 @@ def pick(
         predictions = predictor.score(join_extras(texts, extras), bar.advance)
     order = np.arange(len(table))
     if count:
-        merit = -predictor.task.confidence(predictions) if label is None else predictions[:, label]
+        # Without thresholds: under a low one, the least sure would all lie just above it.
+        merit = (
+            -predictor.task.untuned().confidence(predictions)
+            if label is None
+            else predictions[:, label]
+        )
         order = np.argsort(-merit, kind="stable")[:count]
     return Picked(
         table.iloc[order], predictions[order], None if copies is None else copies[order].tolist()
@@ -58,7 +63,7 @@ def pick(
 
 
 def to_label(picked: Picked, found: Columns, trained: Columns) -> dict[str, list[object]]:
-    """The rows under the training file's names, with empty labels. A guess would sway the labeller."""
+    """The rows under the training file's names, with empty labels: a guess would sway people."""
     table = picked.table
     # A training file without a header gives its columns only positions.
     text = "text" if trained.text.isdecimal() else trained.text

@@ -25,7 +25,9 @@ def as_text(value: Any) -> str:
     if isinstance(value, float):
         # Workbooks hold every number as a float, and so does a pandas column with gaps.
         return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
-    if isinstance(value, list | dict | np.ndarray):
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple | dict | np.ndarray):
         return json.dumps(value, ensure_ascii=False, default=_plain)
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 

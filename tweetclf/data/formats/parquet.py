@@ -12,9 +12,9 @@ _BATCH = 10_000
 
 
 def read_parquet(opener: Opener) -> Grid:
-    grids = _grids(opener)
-    empty = next(grids)
-    return empty._replace(rows=(row for grid in grids for row in grid.rows))
+    # Opened again for the rows: a folder may have more files than can be open at once.
+    rows = (row for grid in _grids(opener) for row in grid.rows)
+    return next(_grids(opener))._replace(rows=rows)
 
 
 def _grids(opener: Opener) -> Iterator[Grid]:

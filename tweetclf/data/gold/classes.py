@@ -20,9 +20,9 @@ class Classes(Gold):
         self.column = str(columns.label)
         cells = table[self.column]
         self.labels = Labels(cells.tolist())
-        if all(str(name).startswith("[") and str(name).endswith("]") for name in self.labels.names):
-            if any("," in str(name) for name in self.labels.names):
-                raise UserError(f"{place} holds lists of labels. Set task=multilabel.")
+        names = list(map(str, self.labels.names))
+        if all(name[0] + name[-1] == "[]" for name in names) and "," in "".join(names):
+            raise UserError(f"{place} holds lists of labels. Set task=multilabel.")
         check_count(self.labels, int((cells.str.strip() != "").sum()), place)
 
     @staticmethod
@@ -74,8 +74,8 @@ class Classes(Gold):
         for fold, lacked in enumerate(map(missing, trained), start=1):
             if len(names) - len(lacked) < 2:
                 raise UserError(
-                    f"No training row of class {listing(lacked)} is left once the held-out rows and "
-                    "their copies are set aside. Add rows, or change split.group= or data.val=."
+                    f"No training row of class {listing(lacked)} is left once the held-out rows "
+                    "and their copies are set aside. Add rows, or change split.group= or data.val=."
                 )
             if len(lacked):
                 log.info(f"Fold {fold} has no training row of class {listing(lacked)}")

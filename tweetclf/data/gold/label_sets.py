@@ -1,6 +1,7 @@
 """Any number of labels for each row: a 0/1 column for each, or one column of lists."""
 
 import ast
+import json
 import logging
 import re
 
@@ -12,6 +13,7 @@ from tweetclf.data.columns import (
     LABEL_NAMES,
     MARKS,
     Given,
+    Unclear,
     choose,
     find_label,
     find_marks,
@@ -26,6 +28,9 @@ log = logging.getLogger(__name__)
 
 _LIST_NAMES = ("labels", "label", "tags", "emotions", "topics", "categories", "classes")
 _SEPARATOR = re.compile(r"[,;|]")
+_LIST = re.compile(r"[\[({](.*)[\])}]|set\(\)", re.DOTALL)
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'""")
+_HOT = {"0", "1", "0.", "1.", "0.0", "1.0", "true", "false"}
 _COMMON = 10  # A set of labels that has this many rows is a stratum of its own.
 
 
@@ -35,9 +40,12 @@ class LabelSets(Gold):
         cells = table[self.columns].map(str.strip)
         if self.is_listed:
             lists = cells.iloc[:, 0]
-            self.labels = Labels([label for cell in lists for label in _items(cell)])
+            filled = [_items(cell) for cell in lists if cell]
+            self.is_hot = _is_multi_hot(filled)
+            places = [str(n) for n in range(len(filled[0]))] if self.is_hot else []
+            self.labels = Labels(places or [label for items in filled for label in items])
             check_count(self.labels, len(table), place)
-            self.spells_none = bool(lists.str.startswith("[").any())
+            self.spells_none = bool(self.is_hot or any(map(_LIST.fullmatch, lists)))
         else:
             self.labels = Labels.in_order(self.columns)
             self.spells_none = bool(
@@ -55,10 +63,15 @@ class LabelSets(Gold):
         if label is not None:
             given = [label] if isinstance(label, str) else label
             found = list(dict.fromkeys(choose(table, "data.label", name) for name in given))
-        elif len(found := find_marks(table, known.names)) < 2 or named(table, ["labels"]):
+        elif len(found := find_marks(table, known.names)) < 2:
             found = named(table, (*_LIST_NAMES, *LABEL_NAMES))[:1] or [
                 find_label(table, known.names)
             ]
+        elif lists := [name for name in named(table, _LIST_NAMES) if name not in found]:
+            raise Unclear(
+                "It is not clear which columns hold the labels. "
+                f"Set data.label={lists[0]} or data.label=[{','.join(found)}]."
+            )
         return known._replace(label=found[0] if len(found) == 1 else tuple(found))
 
     def encode(self, table: pd.DataFrame, place: str) -> tuple[Array, Array]:
@@ -66,7 +79,10 @@ class LabelSets(Gold):
         targets = np.zeros((len(table), len(self.labels.names)), bool)
         if self.is_listed:
             for cell, rows in cells.groupby(self.columns[0]).indices.items():
-                for label in _items(str(cell)):
+                items = _items(str(cell))
+                if self.is_hot:
+                    items = [str(n) for n, item in enumerate(items) if item[0] in "1tT"]
+                for label in items:
                     targets[rows, self.labels.number(label, place)] = True
         else:
             for number, name in enumerate(self.columns):
@@ -74,7 +90,7 @@ class LabelSets(Gold):
                 if marks.isna().any():
                     raise UserError(
                         f"Column {name} of {place} holds {cells[name][marks.isna()].iloc[0]!r}. "
-                        "A label's column holds 0 and 1. Mend it, or choose others with data.label=."
+                        "A label's column holds 0 and 1. Mend it, or set data.label=."
                     )
                 targets[:, number] = marks
         # Where "none of them" is written as 0 or [], an empty row has not been labelled.
@@ -104,12 +120,23 @@ class LabelSets(Gold):
 
 
 def _items(cell: str) -> list[str]:
-    """The labels in `["a", "b"]`, `['a' 'b']`, `[a, b]` or `a, b`."""
-    if cell.startswith("[") and cell.endswith("]"):
-        try:
-            return [
-                str(each) for each in ast.literal_eval(re.sub(r"'\s+'", "','", cell)) if each != ""
-            ]
-        except (ValueError, SyntaxError):
-            cell = cell[1:-1]
-    return [label for label in map(str.strip, _SEPARATOR.split(cell)) if label]
+    """The labels in `a, b`, or in a list as JSON, Python or NumPy writes it."""
+    if not (listed := _LIST.fullmatch(cell)):
+        return [label for label in map(str.strip, _SEPARATOR.split(cell)) if label]
+    inner = listed[1] or ""
+    if quoted := _QUOTED.findall(inner):
+        return [label for label in map(_unquoted, quoted) if label.strip()]
+    return _items(",".join(inner.split()) if re.fullmatch(r"[-\d.\s]+", inner) else f"{inner},")
+
+
+def _unquoted(item: str) -> str:
+    try:
+        return str(json.loads(item) if item[0] == '"' else ast.literal_eval(item))
+    except (ValueError, SyntaxError):
+        return item[1:-1]
+
+
+def _is_multi_hot(lists: list[list[str]]) -> bool:
+    """Lists such as [0, 1, 0] have a place for each label."""
+    marks = {item.casefold() for items in lists for item in items}
+    return len(set(map(len, lists))) == 1 and len(lists[0]) > 1 and marks <= _HOT

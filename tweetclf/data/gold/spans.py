@@ -35,11 +35,7 @@ class Spans(Gold):
         answer = choose(table, "data.span", span)
         given = [label] if isinstance(label, str) else label
         if given is None:
-            given = (
-                []
-                if known.extra
-                else named(rest.drop(columns=answer, errors="ignore"), LABEL_NAMES)[:1]
-            )
+            given = named(rest.drop(columns=answer, errors="ignore"), LABEL_NAMES)[:1]
         cues = [choose(table, "data.label", name) for name in given]
         return known._replace(label=answer, extra=tuple(dict.fromkeys([*cues, *known.extra])))
 

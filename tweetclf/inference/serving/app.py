@@ -1,5 +1,6 @@
 """The routes of `tweetclf serve`. No text is logged, nor sent back in an error."""
 
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -7,6 +8,7 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ValidationError
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect
 
 from tweetclf import __version__
 from tweetclf.errors import UserError
@@ -49,7 +51,7 @@ def create_app(
         try:
             if explain:
                 model.classifier("An explanation")
-            return await batcher(explained if explain else plain, _inputs(model, rows))
+            return await batcher(explained if explain else plain, _inputs(model, rows), most // 4)
         except UserError as error:
             raise HTTPException(422, str(error)) from None
         except Overloaded:
@@ -108,9 +110,10 @@ def _documented(body: type[BaseModel], answer: type[BaseModel]) -> dict[str, Any
 async def _read(request: Request, schema: type[Body]) -> Body:
     content, size = b"", int(request.headers.get("content-length", 0))
     if size <= MOST_BYTES:
-        async for part in request.stream():
-            if (size := len(content := content + part)) > MOST_BYTES:
-                break
+        with suppress(ClientDisconnect):  # What has come is then refused as broken JSON.
+            async for part in request.stream():
+                if (size := len(content := content + part)) > MOST_BYTES:
+                    break
     if size > MOST_BYTES:
         raise HTTPException(413, f"Send at most {MOST_BYTES:,} bytes at once.")
     try:

@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 Work = Callable[[list[str]], list[Any]]  # Gives one result for each text.
 
-_BATCH_TEXTS = 256
-
 
 class Overloaded(Exception):
     """The model is too far behind to take more."""
@@ -19,6 +17,7 @@ class Overloaded(Exception):
 class _Request(NamedTuple):
     work: Work
     texts: list[str]
+    enough: int
     results: asyncio.Future[list[Any]]
     arrived: float
 
@@ -33,14 +32,15 @@ class Batcher:
         self._thread = ThreadPoolExecutor(1)
         self._worker: asyncio.Task[None] | None = None
 
-    async def __call__(self, work: Work, texts: list[str]) -> list[Any]:
+    async def __call__(self, work: Work, texts: list[str], enough: int = 256) -> list[Any]:
+        """Other requests for the same work join this one until there are `enough` texts."""
         now = time.monotonic()
         if self._queue and (
             self._waiting + len(texts) > self._most_waiting
             or now - self._queue[0].arrived > self._longest_wait
         ):
             raise Overloaded
-        request = _Request(work, texts, asyncio.get_running_loop().create_future(), now)
+        request = _Request(work, texts, enough, asyncio.get_running_loop().create_future(), now)
         self._queue.append(request)
         self._waiting += len(texts)
         if self._worker is None or self._worker.done():
@@ -51,7 +51,7 @@ class Batcher:
         while self._queue:
             batch = [self._queue.popleft()]
             work, texts = batch[0].work, list(batch[0].texts)
-            while self._queue and self._queue[0].work is work and len(texts) < _BATCH_TEXTS:
+            while self._queue and self._queue[0].work is work and len(texts) < batch[0].enough:
                 batch.append(self._queue.popleft())
                 texts += batch[-1].texts
             self._waiting -= len(texts)

@@ -20,10 +20,11 @@ def verdict(board: Leaderboard, tested: Result) -> str:
     cheapest = max(level, key=lambda entry: entry.costs["texts_per_second"])
     if cheapest is board.entries[0]:
         return f"{best} It is also the cheapest one that is not clearly worse."
+    name = cheapest.configuration.runs[0].name
     scores = [entry.scores["val"].mean for entry in (cheapest, board.entries[0])]
     gain = cheapest.costs["texts_per_second"] / board.entries[0].costs["texts_per_second"]
     return (
-        f"{best} The cheapest one that is not clearly worse is {cheapest.configuration.runs[0].name}, "
+        f"{best} The cheapest one that is not clearly worse is {name}, "
         f"which predicts {gain:,.1f} times as fast and scores {scores[0]:.3f} against "
         f"{scores[1]:.3f} on the validation rows."
     )

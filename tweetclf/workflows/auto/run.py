@@ -36,6 +36,7 @@ from tweetclf.workflows.train import Finished, score_test
 log = logging.getLogger(__name__)
 
 TEST_SHARE = 0.15
+_VECTORS = ("vectors", "vectors.path", "vectors.url")
 _CLOSING_SECONDS = 4  # For the ensemble, the comparison and the dashboard.
 
 
@@ -96,7 +97,7 @@ def auto(overrides: list[str], out: Path, limits: Limits) -> Outcome:
         if len(contest.allowed) > 1 and isinstance(problem.task, Classification):
             together = contest.folder.run("ensemble")
             weights = (
-                ensemble([run.path for run in contest.allowed], together.path)
+                ensemble([run.path for run in contest.allowed], together.path, problem.decision)
                 .run.model.read()
                 .weights
             )
@@ -138,7 +139,7 @@ def _candidates(overrides: list[str], size: Size, contest: _Contest) -> list[Can
     language = "english" if size.english else "other"
     log.info(f"The texts are {'mostly' if size.english else 'not'} English")
     listed: dict[str, Any] = yaml.safe_load((CONF / "auto.yaml").read_bytes())["candidates"]
-    own_vectors = any(each.startswith("vectors") for each in overrides)
+    own_vectors = any(each.partition("=")[0] in _VECTORS for each in overrides)
     candidates = []
     for name, about in listed.items():
         if about["language"] not in ("any", language):
@@ -169,8 +170,9 @@ def _train_all(candidates: list[Candidate], size: Size, contest: _Contest) -> No
     try:
         while candidates:
             left = contest.limits.deadline - time.monotonic() - reserved
-            # The baselines come before any plan, and the first has no time limit: there is always an answer.
-            first = planner.step(candidates[0], candidates[0].epochs(size)[-1])
+            # Baselines come before any plan. The first has no time limit, so there is an answer.
+            least = planner.step(candidates[0], candidates[0].epochs(size)[-1])
+            first = next(iter(planner.plan(candidates[:1], left)), least)
             is_first = not contest.tried
             if is_first or (first.candidate.language == "any" and first.seconds <= left):
                 step = first
@@ -207,8 +209,13 @@ def _train(
         contest.drop(run, "its process was killed, perhaps for lack of memory")
     except UserError as error:
         contest.drop(run, str(error).partition(". ")[0])  # The remedy is for `train`.
+    except Exception as error:  # Such as a GPU without memory: the cheaper runs still stand.
+        contest.drop(run, repr(error)[:200])
     else:
-        planner.learn(step, run.read_metrics()["timings"]["train"])
+        # Estimated anew, as it is only now known whether there is a GPU.
+        planner.learn(
+            planner.step(step.candidate, step.epochs), run.read_metrics()["timings"]["train"]
+        )
         log.info(f"{name} took {time.monotonic() - started:,.0f} s")
         contest.admit(run)
     return run.model.exists()
