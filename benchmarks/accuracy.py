@@ -19,7 +19,7 @@ MULTILABEL = ["task=multilabel", f"data.path={SEMEVAL}-train.txt", f"data.test={
 CRISES = ["data=crisislex", NAMED, "split.group=event", "split.folds=6", "decision.calibrate=false"]
 
 ROBERTA, MINILM = {"roberta": ["model=roberta"]}, {"minilm": ["model=minilm"]}
-WORD_MODELS = {name: [f"model={name}", GLOVE] for name in ("textcnn", "lstm", "gru")}
+WORD_MODELS = {name: [f"model={name}", GLOVE] for name in ("textcnn", "lstm")}
 WORD_MODELS |= {"lstm-encoder": ["model=lstm", "vectors=encoder"]}
 ONE_EPOCH = {"textcnn": ["model=textcnn", GLOVE, "trainer.max_epochs=1"]}
 

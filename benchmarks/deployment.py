@@ -47,12 +47,11 @@ def _auto(name: str, budget: str, *data: str) -> dict[str, object]:
 
 
 def auto() -> list[dict[str, object]]:
-    return [_auto("kaggle", "10m", DISASTER)]
+    return [_auto("kaggle", budget, DISASTER) for budget in ("1m", "10m")]
 
 
-def auto_short() -> list[dict[str, object]]:
+def auto_others() -> list[dict[str, object]]:
     return [
-        _auto("kaggle", "1m", DISASTER),
         _auto("emotion", "1m", *EMOTION),
         _auto("constraint", "1m", f"data.path={WILD / 'Constraint_English_Val.xlsx'}"),
         _auto("reviews", "1m", f"data.path={WILD / 'e-ticaret_urun_yorumlari.csv'}"),
@@ -118,7 +117,7 @@ def distil() -> list[dict[str, object]]:
     if not RunFolder(student).model.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
         tweets = tweetclf.read(DATA / "crisislex" / "CrisisLexT6")[["tweet"]]
-        tweets.sample(8000, random_state=0).to_csv(texts, index=False)
+        tweets.sample(6000, random_state=0).to_csv(texts, index=False)
         timed("distil", f"run={teacher}", f"unlabelled={texts}", GLOVE, f"out={student}")
     runs["student"] = RunFolder(student).read_metrics()
     return [
@@ -129,6 +128,6 @@ def distil() -> list[dict[str, object]]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (calibration, rare, distil, auto_short, auto)}
+    parts = {part.__name__: part for part in (calibration, rare, distil, auto_others, auto)}
     for name in sys.argv[1:] or parts:
         print_table(parts[name]())

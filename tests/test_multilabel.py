@@ -75,6 +75,13 @@ def test_flags_beside_a_column_of_lists_are_not_taken_for_the_labels(tmp_path):
         corpus_of(write_csv(tmp_path / "a.csv", [["text", "tags", "retweet", "verified"], *rows]))
 
 
+def test_a_faulty_cell_is_named_and_does_not_lose_its_label(tmp_path):
+    path = as_columns(tmp_path / "data.csv", 60)
+    path.write_text(path.read_text() + "new tweet,n/a,1.0e0,0\n")
+    with pytest.raises(tweetclf.UserError, match=r"Column fire .* holds 'n/a'"):
+        corpus_of(path)
+
+
 def test_an_empty_row_is_unlabelled_where_none_is_written_out(tmp_path):
     path = as_columns(tmp_path / "data.csv", 60)
     path.write_text(path.read_text() + "new tweet,,,\n")

@@ -33,7 +33,7 @@ def finetune() -> None:
 
 
 def throughput() -> None:
-    rows = 64 if given.quick else 8192 if torch.cuda.is_available() else 384
+    rows = 64 if given.quick else 8192 if torch.cuda.is_available() else 256
     data = kaggle("train", rows, cleaned=True)
     settings = f"data.path={data}", "split.val=0", "trainer.max_epochs=2", "logger=none"
     ours = train(FOLDER / "throughput", "model=bert", *settings, loop_only=True)

@@ -21,8 +21,9 @@ _LETTER = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
 _FEW_CLASSES = 50
 
 # How a 0/1 column of one label is filled in.
-MARKS = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x"], True)
-MARKS |= dict.fromkeys(["0", "0.0", "false", "no", "n", ""], False)
+_MARKS = dict.fromkeys(["true", "yes", "y", "x"], True) | dict.fromkeys(
+    ["false", "no", "n", ""], False
+)
 
 Given = str | tuple[str, ...] | None  # One column or several, as the user names them.
 
@@ -98,11 +99,22 @@ def find_label(table: pd.DataFrame, taken: Sequence[str | None]) -> str:
     return only(rest, "label", candidates)
 
 
+def as_mark(cell: str) -> bool | None:
+    """None for a cell that says neither yes nor no."""
+    try:
+        return {0.0: False, 1.0: True}.get(float(cell))
+    except ValueError:
+        return _MARKS.get(cell.strip().casefold())
+
+
 def find_marks(table: pd.DataFrame, taken: Sequence[str]) -> list[str]:
-    """The columns that hold only 0 and 1, or the like."""
-    cells = {name: table[name].unique() for name in table.columns if name not in taken}
-    found = {name: {cell.strip().casefold() for cell in cells[name]} for name in cells}
-    return [name for name in found if found[name] <= MARKS.keys() and found[name] != {""}]
+    """The columns of 0 and 1, or the like. A few faulty cells must not hide one."""
+    found = []
+    for name in table.columns.drop(list(taken)):
+        counts = table[name][table[name].str.strip() != ""].value_counts().head(100)
+        if counts[[as_mark(cell) is not None for cell in counts.index]].sum() > 0.9 * counts.sum():
+            found.append(name)
+    return found
 
 
 def find_id(table: pd.DataFrame, usual: str | None = None) -> str | None:

@@ -11,10 +11,11 @@ from tweetclf.text.extras import join_extras
 # `kind` is the first extra column, and `shift` how many characters all of them put in front.
 _FIELDS = [(name, "O") for name in ("text", "answer", "kind")]
 _TARGET = np.dtype(_FIELDS + [(name, "i8") for name in ("start", "end", "shift")])
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def locate(text: str, answer: str) -> tuple[int, int]:
-    """As whole words if it occurs so, else anywhere, else in other case or spacing; or (0, 0)."""
+    """As whole words, else anywhere, else in other case, spaces or quotes; or (0, 0)."""
     if not answer:
         return 0, 0
     start = first = text.find(answer)
@@ -25,7 +26,8 @@ def locate(text: str, answer: str) -> tuple[int, int]:
         start = text.find(answer, start + 1)
     if first >= 0:
         return first, first + len(answer)
-    loose = re.search(r"\s+".join(map(re.escape, answer.split())), text, re.IGNORECASE)
+    pattern = r"\s+".join(map(re.escape, answer.translate(_STRAIGHT).split()))
+    loose = re.search(pattern, text.translate(_STRAIGHT), re.IGNORECASE)
     return loose.span() if loose else (0, 0)
 
 

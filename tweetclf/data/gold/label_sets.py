@@ -11,9 +11,9 @@ import pandas as pd
 from tweetclf.arrays import Array, Ints
 from tweetclf.data.columns import (
     LABEL_NAMES,
-    MARKS,
     Given,
     Unclear,
+    as_mark,
     choose,
     find_label,
     find_marks,
@@ -48,9 +48,7 @@ class LabelSets(Gold):
             self.spells_none = bool(self.is_hot or any(map(_LIST.fullmatch, lists)))
         else:
             self.labels = Labels.in_order(self.columns)
-            self.spells_none = bool(
-                cells.map(lambda c: c and not MARKS.get(c.casefold())).any(axis=None)
-            )
+            self.spells_none = bool(cells.map(lambda c: c and not as_mark(c)).any(axis=None))
         if not self.spells_none and (blank := (cells == "").all(axis=1).sum()):
             log.info(f"{blank:,} row(s) with empty label cells count as having none of the labels")
 
@@ -86,7 +84,7 @@ class LabelSets(Gold):
                     targets[rows, self.labels.number(label, place)] = True
         else:
             for number, name in enumerate(self.columns):
-                marks = cells[name].str.casefold().map(MARKS)
+                marks = cells[name].map(as_mark)
                 if marks.isna().any():
                     raise UserError(
                         f"Column {name} of {place} holds {cells[name][marks.isna()].iloc[0]!r}. "

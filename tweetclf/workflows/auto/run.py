@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 
 TEST_SHARE = 0.15
 _VECTORS = ("vectors", "vectors.path", "vectors.url")
+_GRACE = 1.07  # A candidate that is nearly done is worth a small overrun.
 _CLOSING_SECONDS = 4  # For the ensemble, the comparison and the dashboard.
 
 
@@ -181,7 +182,9 @@ def _train_all(candidates: list[Candidate], size: Size, contest: _Contest) -> No
             else:
                 break
             candidates = [each for each in candidates if each is not step.candidate]
-            if _train(step, None if is_first else left - step.reserve, planner, worker, contest):
+            if _train(
+                step, None if is_first else _GRACE * (left - step.reserve), planner, worker, contest
+            ):
                 reserved += step.reserve
     finally:
         worker.close()
