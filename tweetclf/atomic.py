@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tweetclf.errors import NO_ROOM
+
 DRAFT_PREFIX = ".partial-"
 
 
@@ -20,10 +22,21 @@ def scratch(parent: Path) -> Iterator[Path]:
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to create, and move it to `target` if the block ends without error."""
-    with scratch(target.parent) as folder:
-        draft = folder / target.name
-        yield draft
-        draft.replace(target)
+    try:
+        with scratch(target.parent) as folder:
+            draft = folder / target.name
+            yield draft
+            draft.replace(target)
+    except Exception as error:
+        # torch and XlsxWriter raise errors of their own over the system's.
+        for cause in error, error.__context__:
+            if isinstance(cause, OSError) and _is_about_draft(cause):
+                raise OSError(cause.errno, cause.strerror, str(target)) from error
+        raise
+
+
+def _is_about_draft(error: OSError) -> bool:
+    return DRAFT_PREFIX in str(error.filename) if error.filename else error.errno in NO_ROOM
 
 
 def write_text(target: Path, text: str) -> None:

@@ -1,8 +1,13 @@
 """The error that is shown to users, and the phrases its messages share."""
 
 import difflib
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NO_RIGHT = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 class UserError(Exception):
@@ -40,3 +45,38 @@ def missing_path(path: Path) -> UserError:
     return UserError(
         f"{path} does not exist. Check the path: {folder} holds {listing(names) or 'nothing'}."
     )
+
+
+@contextmanager
+def loading(path: Path, remedy: str = "Copy it again, or repeat its run.") -> Iterator[None]:
+    """Name a stored file that cannot be read. The libraries' errors share no narrower base."""
+    try:
+        yield
+    except (UserError, ImportError, MemoryError, PermissionError):
+        raise
+    except Exception as error:
+        raise UserError(f"{path} is damaged ({first_line(error)}). {remedy}") from error
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def describe(error: Exception) -> str | None:
+    """One line for a fault of the user's or of the machine's. None means that it is a bug."""
+    match error:
+        case OSError(errno=int(number), strerror=str(reason)):
+            place = f"{error.filename}: " if error.filename else ""
+            remedy = " Make room, or choose another place." * (number in NO_ROOM)
+            remedy += " Change its permissions, or choose another place." * (number in _NO_RIGHT)
+            return f"{place}{reason}.{remedy}"
+        case UserError() | OSError():
+            return " ".join(str(error).splitlines())
+        case MemoryError():
+            return "The memory is full. Use fewer rows, a smaller model or smaller batches."
+        case ModuleNotFoundError(name=str(name)):
+            return (
+                f"This needs the package {name.partition('.')[0]}, which is not installed. "
+                "A prediction-only install leaves it out; docs/install.md says how to add it."
+            )
+    return None

@@ -4,6 +4,8 @@ import sys
 import time
 from pathlib import Path
 
+import yaml
+
 from tweetclf.cli import closing
 from tweetclf.cli.keys import Keys, listed, split_off
 from tweetclf.runs.folder import new_path
@@ -13,13 +15,16 @@ _OWN = ("budget", "max_latency_ms", "max_size_mb", "out")
 
 def usage() -> str:
     own = listed("auto").partition("\n\n")[0]
+    candidates = yaml.safe_load(listed("auto"))["candidates"]
     return f"""Usage: tweetclf auto data.path=FILE [budget=10m] [key=value ...]
 
   tweetclf auto data.path=train.csv budget=10m
   tweetclf auto data.path=train.csv data.test=test.csv max_latency_ms=2 max_size_mb=50
 
 It takes the data., split., task=, metric= and trainer. keys of `tweetclf train`, and:
-{own}"""
+{own}
+
+It tries those of these that suit the texts and the budget: {", ".join(candidates)}"""
 
 
 def run(arguments: list[str]) -> None:
@@ -38,6 +43,5 @@ def run(arguments: list[str]) -> None:
     lines.append(("Predict", closing.predict_command(sys.argv[0], out)))
     if outcome.best.run.submission.exists():
         lines.append(("Submission", str(outcome.best.run.submission)))
-    print(
-        f"\n{closing.comparison_message(outcome.comparison)}\n{closing.labelled(lines)}\n\n{outcome.verdict}"
-    )
+    print(f"\n{closing.comparison_message(outcome.comparison)}\n{closing.labelled(lines)}")
+    print(f"\n{outcome.verdict}")

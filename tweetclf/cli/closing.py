@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tweetclf.workflows.compare import Comparison
     from tweetclf.workflows.train import Finished
 
-_OFFLINE_RUNS = "wandb/offline-run-*"
+_OFFLINE_RUNS = "wandb/*run-*"
 
 
 def run_message(finished: "Finished", program: str) -> str:

@@ -4,18 +4,21 @@ import sys
 
 from tweetclf.cli.closing import run_message
 from tweetclf.cli.keys import split_off
+from tweetclf.config.files import groups
 from tweetclf.errors import UserError
 
 
 def usage() -> str:
-    return """Usage: tweetclf distil run=FOLDER unlabelled=FILE [key=value ...]
+    return f"""Usage: tweetclf distil run=FOLDER unlabelled=FILE [key=value ...]
 
   tweetclf distil run=runs/roberta unlabelled=tweets.csv out=runs/small
   tweetclf distil run=runs/roberta unlabelled=tweets/ model=lstm vectors=encoder
 
 run=         the teacher's run folder; its data files must still be there
 unlabelled=  a file, folder or glob of texts for the teacher to label
-Other keys are those of `tweetclf train`, for the student, which is a TextCNN by default."""
+Other keys are those of `tweetclf train`, for the student, which is a TextCNN by default.
+
+{groups("model", "vectors")}"""
 
 
 def run(arguments: list[str]) -> None:

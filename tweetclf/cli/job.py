@@ -12,7 +12,7 @@ from omegaconf import DictConfig
 from tweetclf.cli.closing import run_message
 from tweetclf.cli.messages import show_log
 from tweetclf.config.composing import resolve
-from tweetclf.errors import UserError
+from tweetclf.errors import describe
 
 
 class JobFailed(Exception):
@@ -34,8 +34,8 @@ def run_job(composed: DictConfig, program: str) -> float | None:
     except Exception as error:
         if HydraConfig.get().mode != RunMode.MULTIRUN:
             raise RunFailed(error) from None
-        known = isinstance(error, UserError | OSError)
-        print(f"Error: {error}" if known else traceback.format_exc(), file=sys.stderr)
+        message = describe(error)
+        print(f"Error: {message}" if message else traceback.format_exc(), file=sys.stderr)
         raise JobFailed from None
 
 

@@ -1,13 +1,15 @@
 """The `tweetclf` command."""
 
 import importlib
+import io
 import os
 import sys
 from typing import NoReturn
 
 from tweetclf import __version__
 from tweetclf.cli.messages import show_log
-from tweetclf.errors import UserError, suggest
+from tweetclf.config.files import groups
+from tweetclf.errors import UserError, describe, suggest
 
 _COMMANDS = {
     "auto": "find the best model that a time budget allows",
@@ -24,25 +26,44 @@ _COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     show_log()
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        # Windows would give a pipe its legacy encoding, and change the line ends inside texts.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
         _dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
     except BrokenPipeError:  # Such as `| head`. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-    except (UserError, OSError) as error:
-        print(f"Error: {' '.join(str(error).splitlines())}", file=sys.stderr)
         sys.exit(1)
     except KeyboardInterrupt as stop:
         print(f"Interrupted. {stop}", file=sys.stderr)
         sys.exit(130)
+    except Exception as error:
+        if (message := describe(error)) is None:
+            raise
+        print(f"Error: {message}", file=sys.stderr)
+        sys.exit(1)
     sys.exit(0)
+
+
+def usage() -> str:
+    commands = "".join(f"  {command:10}{job}\n" for command, job in _COMMANDS.items())
+    return f"""Usage: tweetclf COMMAND key=value ...
+
+  tweetclf auto data.path=train.csv budget=5m out=runs/best
+  tweetclf train model=minilm data.path=train.csv out=runs/minilm
+  tweetclf predict run=runs/best input=tweets.csv output=labelled.csv
+
+{commands}
+{groups("model")}
+
+Each command takes --help."""
 
 
 def _dispatch(arguments: list[str]) -> None:
     name, *rest = arguments or ["--help"]
     if name in ("-h", "--help"):
-        commands = "".join(f"  {command:10}{job}\n" for command, job in _COMMANDS.items())
-        print(f"Usage: tweetclf COMMAND key=value ...\n\n{commands}\nEach command takes --help.")
+        print(usage())
     elif name == "--version":
         print(__version__)
     elif name not in _COMMANDS:

@@ -4,17 +4,20 @@ from pathlib import Path
 
 from tweetclf.cli.closing import labelled
 from tweetclf.cli.keys import split_off
+from tweetclf.config.files import groups
 
 
 def usage() -> str:
-    return """Usage: tweetclf profile data.path=FILE [key=value ...]
+    return f"""Usage: tweetclf profile data.path=FILE [key=value ...]
 
   tweetclf profile data.path=train.csv
   tweetclf profile data.path=train.csv data.test=test.csv vectors.path=glove.6B.100d.txt
   tweetclf profile data=tweeteval model=bert output=emotion.html
 
 It takes the keys of `tweetclf train`, and:
-output=  the page; runs/profile-NAME.html by default"""
+output=  the page; runs/profile-NAME.html by default
+
+{groups("model", "data", "vectors", "cleaning")}"""
 
 
 def run(arguments: list[str]) -> None:

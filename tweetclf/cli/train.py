@@ -1,136 +1,25 @@
-"""`tweetclf train`: one run, a sweep or a search. Hydra composes the config of each job."""
+"""`tweetclf train`."""
 
-import os
-import re
-import shutil
-import sys
-from pathlib import Path
-
-import hydra
-from hydra.errors import HydraException
-from omegaconf import DictConfig
-from omegaconf.errors import OmegaConfBaseException
-
-from tweetclf.cli import closing
-from tweetclf.cli.job import JobFailed, RunFailed, run_job
-from tweetclf.config.composing import explain
-from tweetclf.config.files import CONF, choices
-from tweetclf.config.overrides import check_choices, quote, sample_vectors, translate, unquote
-from tweetclf.errors import UserError
-from tweetclf.runs.folder import is_empty, new_path
-from tweetclf.training.cluster import is_leader
-
-# Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
-_HYDRA = [
-    "hydra.run.dir=.",
-    "hydra.output_subdir=null",
-    "hydra.sweep.dir=${out}",
-    "hydra.sweep.subdir=.",
-    "hydra/job_logging=none",
-    "hydra/hydra_logging=none",
-]
-_SWEEP_FILE = "multirun.yaml"
+from tweetclf.config.files import groups
 
 
 def usage() -> str:
-    groups = "".join(
-        f"  {group + '=':12}{', '.join(choices(group))}\n"
-        for group in ("model", "task", "data", "vectors", "cleaning", "experiment", "logger")
-    )
     return f"""Usage: tweetclf train [-m] [key=value ...]
 
   tweetclf train model=textcnn                         on the built-in sample
-  tweetclf train model=bert data.path=train.csv out=runs/bert
+  tweetclf train model=minilm data.path=train.csv out=runs/minilm
   tweetclf train -m model=tfidf,lstm seed=0,1,2        every combination, then a leaderboard
   tweetclf train model=textcnn search.trials=30        search the model's settings
   tweetclf train model=lstm --cfg job                  print every key and its value
 
-{groups}"""
+data.path=  a file, folder or glob of labelled texts; data.text= and data.label= name its columns
+data.test=  a file that is scored once, or gets a submission if it has no labels
+out=        the run's folder; resume=true goes on with what is in it
+
+{groups("model", "task", "data", "vectors", "cleaning", "experiment", "logger")}"""
 
 
 def run(arguments: list[str]) -> None:
-    program, sweep = sys.argv[0], bool({"-m", "--multirun"} & set(arguments))
-    flags = [each for each in arguments if not re.match(r"~|[^-].*=", each)]
-    if flags and not flags[0].startswith("-"):
-        raise UserError(f"{flags[0]!r} is not key=value. Put a value with spaces in quotes.")
-    typed = [each for each in arguments if each not in flags]
-    given = {key.lstrip("+"): value for key, _, value in (each.partition("=") for each in typed)}
-    typed = [each for each in typed if not each.lstrip("+").startswith("out=")]
-    flags = [part for flag in flags for part in flag.split("=", 1)]
-    if not {"-cd", "--config-dir"} & set(flags):  # The user's own folder has more choices.
-        check_choices(typed)
-    overrides = [translate(argument, sweep) for argument in typed]
-    repeats_a_run = bool({"-cn", "--config-name"} & set(flags))
-    overrides += [] if repeats_a_run else sample_vectors(typed)
+    from tweetclf.cli.launching import launch
 
-    resume = given.get("resume", "").lower() == "true"
-    if given.get("out", "") not in ("", "null"):
-        out = Path(unquote(given["out"])).expanduser()
-    elif resume:
-        raise UserError("resume=true needs the folder to go on with. Set out= to it.")
-    else:
-        out = new_path("sweep" if sweep else given.get("model") or given.get("experiment", "run"))
-    if sweep and is_leader():
-        _check_sweep_folder(out, resume)
-
-    try:
-        failed = _launch([*overrides, f"out={quote(str(out))}"], flags, program)
-    except UserError:
-        # Hydra makes a sweep's folder before it checks the settings.
-        if sweep and [each.name for each in out.glob("*")] == [_SWEEP_FILE]:
-            shutil.rmtree(out)
-        raise
-    except KeyboardInterrupt:
-        again = [*flags, *(each for each in typed if not each.startswith("resume=")), f"out={out}"]
-        line = closing.command(program, "train", *again, "resume=true")
-        raise KeyboardInterrupt(f"To go on: {line}") from None
-    several = sweep or given.get("search.trials", "0") != "0"
-    if several and is_leader() and out.is_dir():
-        _conclude(out, program)
-    if failed:
-        raise UserError("Not every job of the sweep finished. Their errors are above.")
-
-
-def _check_sweep_folder(folder: Path, resume: bool) -> None:
-    if not is_empty(folder) and not (resume and (folder / _SWEEP_FILE).exists()):
-        raise UserError(
-            f"out={folder} is already in use. Give a new folder, or add resume=true to go on with "
-            "the sweep in it."
-        )
-
-
-def _launch(overrides: list[str], flags: list[str], program: str) -> bool:
-    """Returns whether a job of a sweep failed."""
-
-    @hydra.main(config_path=str(CONF), config_name="train", version_base="1.3")
-    def job(composed: DictConfig) -> float | None:
-        return run_job(composed, program)
-
-    os.environ["HYDRA_FULL_ERROR"] = "1"  # Raise, and leave the printing to us.
-    sys.argv[1:] = [*_HYDRA, *overrides, *flags]
-    try:
-        job()
-    except JobFailed:
-        return True
-    except RunFailed as failure:
-        if isinstance(failure.error, OmegaConfBaseException):
-            raise explain(failure.error, overrides) from None
-        raise failure.error from failure.error.__cause__
-    except (HydraException, OmegaConfBaseException) as error:
-        raise explain(error, overrides) from None
-    return False
-
-
-def _conclude(folder: Path, program: str) -> None:
-    from tweetclf.workflows.compare import NothingToRank
-    from tweetclf.workflows.sweep import conclude
-
-    try:
-        comparison, wandb_folder = conclude(folder)
-    except NothingToRank:  # Every job failed, or had no validation rows; each has said so.
-        return
-    best = comparison.boards[0].runs[0].folder.path
-    lines = [("Predict", closing.predict_command(program, best))]
-    if wandb_folder:
-        lines.append(("Upload to W&B", closing.sync_command(folder)))
-    print(f"\n{closing.comparison_message(comparison)}\n{closing.labelled(lines)}")
+    launch(arguments)

@@ -12,7 +12,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from tweetclf.config.files import CONF, choices, unknown_key
 from tweetclf.config.overrides import PATH_KEYS
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, first_line
 from tweetclf.runs.settings import flatten, upgraded
 
 
@@ -49,8 +49,7 @@ def explain(error: Exception, overrides: list[str]) -> UserError:
         return _explain_key(found[1], overrides)
     if found := re.search(r"Ambiguous value for argument '\+*([^']+)'", message):
         return UserError(f"{found[1]} gives several values. Add -m to run each, or write [a,b].")
-    reason = message.strip().partition("\n")[0]
-    return UserError(f"The settings cannot be read: {reason}. See --help for examples.")
+    return UserError(f"The settings cannot be read: {first_line(error)}. See --help for examples.")
 
 
 def _explain_key(key: str, overrides: list[str]) -> UserError:

@@ -14,6 +14,11 @@ def choices(group: str) -> list[str]:
     return sorted(path.stem for path in (CONF / group).glob("[!_]*.yaml"))
 
 
+def groups(*names: str) -> str:
+    """Each group's choices, for a command's help."""
+    return "\n".join(f"  {name + '=':12}{', '.join(choices(name))}" for name in names)
+
+
 def unknown_key(key: str, keys: Iterable[str]) -> UserError:
     keys = [each for each in keys if not each.endswith("_target_")]
     # The right name in the wrong section is the likeliest slip.

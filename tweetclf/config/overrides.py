@@ -27,6 +27,11 @@ def translate(argument: str, sweep: bool) -> str:
     if not equals:
         return argument
     bare = key.lstrip("+")
+    if bare == "vectors.url" and re.search(r"//[^/]*@|\?", value):
+        raise UserError(
+            "A password or query in vectors.url= would be saved and logged. Put the login in "
+            "~/.netrc, or download the file and set vectors.path=."
+        )
     is_text = bare in _TEXT_KEYS or bare.startswith("cleaning.abbreviations")
     is_container = bare == "cleaning.abbreviations" and value.startswith(("[", "{"))
     if bare in _LIST_KEYS and value.startswith("["):

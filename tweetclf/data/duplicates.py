@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from tweetclf.arrays import Ints
 from tweetclf.text.cleaning import Cleaner
 from tweetclf.text.words import UNSPACED
 
@@ -29,7 +27,7 @@ _OPENING = 20
 _MOST_PER_OPENING = 16
 
 
-def group_duplicates(texts: Sequence[str]) -> NDArray[np.int64]:
+def group_duplicates(texts: Sequence[str]) -> Ints:
     """Number the texts so that near-copies share a number."""
     first: dict[str, int] = {}
     cut_short: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -51,9 +49,18 @@ def group_duplicates(texts: Sequence[str]) -> NDArray[np.int64]:
         for start, other in cut_short.get(key[:_OPENING], {}).items():
             if key.startswith(start):
                 links.extend((row, other))
-    edges = np.frombuffer(links, np.int64).reshape(-1, 2).T
-    graph = coo_array((np.ones(edges.shape[1], bool), tuple(edges)), shape=(len(texts), len(texts)))
-    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+    return components(np.frombuffer(links, np.int64).reshape(-1, 2), len(texts))
+
+
+def components(links: Ints, size: int) -> Ints:
+    """As SciPy's connected_components, which would add 140 MB to a prediction-only install."""
+    roots = np.arange(size)
+    while len(links := links[links[:, 0] != links[:, 1]]):
+        np.minimum.at(roots, links.max(axis=1), links.min(axis=1))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+        links = roots[links]
+    return np.unique(roots, return_inverse=True)[1].astype(np.int64)
 
 
 def _shortenings(key: str) -> Iterator[str]:

@@ -39,6 +39,8 @@ class Graph:
         self._words = open_session(member.word_graph) if staged else None
         # The steps after a word table are too small to share out, so whole batches are.
         self._session = open_session(member.graph, alone=staged)
+        if not staged and len(self._session.get_inputs()) > len(INPUTS):
+            raise FileNotFoundError(f"it has no {member.word_graph.name}")
 
     def logits(self, tokens: Tokens, width: int, tick: Tick | None = None) -> Floats:
         more = {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from tweetclf.arrays import Floats
 from tweetclf.data.labels import Labels
-from tweetclf.errors import UserError, listing, suggest
+from tweetclf.errors import UserError, listing, loading, suggest
 from tweetclf.inference.graph import Tick
 from tweetclf.inference.inputs import read_inputs
 from tweetclf.inference.operating import OperatingPoint, choose_point
@@ -33,15 +33,9 @@ class Predictor:
     operating_point: OperatingPoint | None = None
 
     def __init__(self, folder: ModelFolder) -> None:
-        try:
+        with loading(folder.path):
             manifest = folder.read()
             self._scorer = open_scorer(folder, manifest)
-        except UserError:
-            raise
-        except Exception as error:  # The native libraries' errors share no narrower base.
-            raise UserError(
-                f"The model in {folder.path} is damaged ({error}). Copy or train it again."
-            ) from error
         self.folder, self.task, self.columns = folder, manifest.task, manifest.columns
         self._folds = manifest.folds
 

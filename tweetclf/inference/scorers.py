@@ -1,7 +1,7 @@
 """From texts to a task's predictions, by one model's folds or by an ensemble of models."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from tweetclf.text.cleaning import Cleaner
 
 
 class Folds:
-    def __init__(self, members: list[Member], clean: Cleaner, task: Task) -> None:
+    def __init__(self, members: Iterable[Member], clean: Cleaner, task: Task) -> None:
         self._clean, self._task = clean, task
         self._members = [(each.read_encoder(task.per_token), Graph(each)) for each in members]
 

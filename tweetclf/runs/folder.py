@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import yaml
 
 from tweetclf.atomic import DRAFT_PREFIX, clear_drafts, staged, write_text
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, loading
 from tweetclf.runs.model_folder import ModelFolder, check_version
 from tweetclf.runs.settings import upgraded
 
@@ -110,21 +110,26 @@ class RunFolder:
         shutil.rmtree(self._checkpoints, ignore_errors=True)
 
     def read_config(self) -> dict[str, Any]:
-        text = self._config.read_text(encoding="utf-8").replace(r"\${", "${")
-        return upgraded(yaml.safe_load(text))
+        with loading(self._config):
+            text = self._config.read_text(encoding="utf-8").replace(r"\${", "${")
+            return upgraded(yaml.safe_load(text))
 
     def read_fingerprints(self) -> dict[str, str] | None:
         if self.model.exists():
             return dict(self.read_metrics()["fingerprints"])
-        return json.loads(self._fingerprints.read_bytes()) if self._fingerprints.exists() else None
+        if not self._fingerprints.exists():
+            return None
+        with loading(self._fingerprints):
+            return json.loads(self._fingerprints.read_bytes())
 
     def write_metrics(self, metrics: dict[str, Any]) -> None:
         content = {"format_version": FORMAT_VERSION, **metrics}
         write_text(self._metrics, json.dumps(content, indent=2))
 
     def read_metrics(self) -> dict[str, Any]:
-        metrics = dict(json.loads(self._metrics.read_bytes()))
-        check_version(metrics, FORMAT_VERSION, self.path)
+        with loading(self._metrics):
+            metrics = dict(json.loads(self._metrics.read_bytes()))
+            check_version(metrics, FORMAT_VERSION, self.path)
         return metrics
 
     def write_history(self, fold: int, points: list[dict[str, float]]) -> None:
@@ -141,7 +146,8 @@ class RunFolder:
     def read_history(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.read_csv(self._history, float_precision="round_trip")
+        with loading(self._history):
+            return pd.read_csv(self._history, float_precision="round_trip")
 
     def write_predictions(self, predictions: "pd.DataFrame") -> None:
         with staged(self._predictions) as draft:
@@ -150,4 +156,5 @@ class RunFolder:
     def read_predictions(self, columns: list[str] | None = None) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.read_parquet(self._predictions, columns=columns)
+        with loading(self._predictions):
+            return pd.read_parquet(self._predictions, columns=columns)

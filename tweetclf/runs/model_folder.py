@@ -1,6 +1,7 @@
 """A saved model: a manifest, and for each fold an ONNX graph with its tokenizer. All is data."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from tokenizers import Tokenizer
 
 from tweetclf.atomic import write_text
 from tweetclf.data.roles import Columns
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, loading
 from tweetclf.tasks.base import Task
 from tweetclf.tasks.kinds import TASKS
 from tweetclf.text.ngrams import Ngrams
@@ -72,10 +73,9 @@ class ModelFolder:
     def exists(self) -> bool:
         return self._manifest.is_file()
 
-    def members(self, folds: int) -> list[Member]:
-        if folds == 1:
-            return [Member(self.path)]
-        return [Member(self.path / f"fold-{number + 1}") for number in range(folds)]
+    def members(self, folds: int) -> Iterator[Member]:
+        for number in range(1, folds + 1):
+            yield Member(self.path / f"fold-{number}" if folds > 1 else self.path)
 
     def part(self, number: int) -> "ModelFolder":
         """One of an ensemble's models, counted from 1."""
@@ -93,14 +93,14 @@ class ModelFolder:
                 raise UserError(
                     f"{file} links out of its model. Put a copy of the file in its place."
                 )
-        content = json.loads(self._manifest.read_bytes())
-        check_version(content, FORMAT_VERSION, self.path)
-        task = TASKS[content["task"].pop("kind")](**content["task"])
-        names = {k: tuple(v) if isinstance(v, list) else v for k, v in content["columns"].items()}
-        columns = Columns(**names)  # type: ignore[arg-type]
-        return Manifest(
-            task, content["cleaning"], columns, content["folds"], content.get("weights")
-        )
+        with loading(self._manifest):
+            content = json.loads(self._manifest.read_bytes())
+            check_version(content, FORMAT_VERSION, self.path)
+            task = TASKS[content["task"].pop("kind")](**content["task"])
+            names: Any = content["columns"].items()
+            columns: Any = {role: tuple(n) if isinstance(n, list) else n for role, n in names}
+            folds, weights = content["folds"], content.get("weights")
+            return Manifest(task, content["cleaning"], Columns(**columns), folds, weights)
 
     def write_card(self, text: str) -> None:
         write_text(self._card, text)
@@ -109,7 +109,8 @@ class ModelFolder:
         write_text(self._points, json.dumps(points, separators=(",", ":")))
 
     def read_operating_points(self) -> OperatingPoints | None:
-        return json.loads(self._points.read_bytes()) if self._points.exists() else None
+        with loading(self._points):
+            return json.loads(self._points.read_bytes()) if self._points.exists() else None
 
     def size(self) -> int:
         """Of what prediction needs."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tweetclf.atomic import write_text
+from tweetclf.errors import loading
 from tweetclf.runs.folder import RunFolder
 
 
@@ -20,7 +21,8 @@ class Parent(ABC):
         write_text(self._summary, json.dumps(summary, indent=2))
 
     def read_summary(self) -> dict[str, Any]:
-        return dict(json.loads(self._summary.read_bytes()))
+        with loading(self._summary):
+            return dict(json.loads(self._summary.read_bytes()))
 
     @abstractmethod
     def best(self) -> RunFolder: ...

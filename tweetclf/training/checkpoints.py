@@ -11,6 +11,7 @@ from pytorch_lightning.callbacks import Checkpoint
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 
 from tweetclf.atomic import staged
+from tweetclf.errors import loading
 from tweetclf.runs.folder import Checkpoints
 from tweetclf.training.scoring import Scorer
 
@@ -80,3 +81,12 @@ class AtomicCheckpointIO(TorchCheckpointIO):
     def save_checkpoint(self, checkpoint: Any, path: Any, storage_options: Any = None) -> None:
         with staged(Path(path)) as draft, draft.open("wb") as file:
             torch.save(checkpoint, file)
+
+    def load_checkpoint(self, path: Any, *_: Any, **__: Any) -> dict[str, Any]:
+        return read_checkpoint(Path(path))
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    """Tensors and plain values alone: nothing in the file is run."""
+    with loading(path, f"Copy it again, or delete {path.parent} and train anew."):
+        return dict(torch.load(path, map_location="cpu", weights_only=True))

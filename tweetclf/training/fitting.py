@@ -15,7 +15,7 @@ from tweetclf.errors import Diverged, UserError
 from tweetclf.models.base import Classifier
 from tweetclf.runs.folder import Checkpoints
 from tweetclf.tasks.base import sign
-from tweetclf.training.checkpoints import AtomicCheckpointIO, Keeper, StepSeeds
+from tweetclf.training.checkpoints import AtomicCheckpointIO, Keeper, StepSeeds, read_checkpoint
 from tweetclf.training.cluster import is_leader, launched_outside
 from tweetclf.training.datamodule import TweetDataModule
 from tweetclf.training.frozen import ReuseFrozen
@@ -90,7 +90,7 @@ def fit(
     if not is_leader():
         return {}
 
-    best = torch.load(checkpoints.best, map_location="cpu", weights_only=True)
+    best = read_checkpoint(checkpoints.best)
     model.load_state_dict(best["state_dict"])
     return {
         "best_epoch": best["epoch"] + 1,

@@ -14,10 +14,11 @@ from sklearn.linear_model import RidgeCV
 from torch import nn
 
 from tweetclf.arrays import Floats
-from tweetclf.errors import UserError
+from tweetclf.errors import loading
 from tweetclf.models.encoder import Encoder
 from tweetclf.progress import Bar
 from tweetclf.text.tokens import encodable
+from tweetclf.training.checkpoints import read_checkpoint
 from tweetclf.vectors.hub import load_pretrained
 from tweetclf.vectors.sources import ENCODER_REMEDY
 
@@ -26,12 +27,10 @@ _BATCH = 16
 
 class HubModel:
     def __init__(self, checkpoint: Path, labels: list[str], problem: str, max_length: int) -> None:
-        try:
-            tuned = Encoder.load_from_checkpoint(checkpoint, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, KeyError, TypeError) as error:
-            raise UserError(
-                f"{checkpoint} is damaged ({type(error).__name__}). Copy it again."
-            ) from None
+        stored = read_checkpoint(checkpoint)
+        with loading(checkpoint):
+            tuned = Encoder(**stored["hyper_parameters"])
+            tuned.load_state_dict(stored["state_dict"])
         config = tuned.encoder.config
         config.id2label, config.problem_type = dict(enumerate(labels)), problem
         config.label2id = {label: number for number, label in enumerate(labels)}

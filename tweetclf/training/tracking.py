@@ -1,5 +1,6 @@
 """The choices of `logger=`."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,18 +10,20 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 import numpy as np
 import pandas as pd
 
-from tweetclf.errors import Pruned, UserError
+from tweetclf.errors import Pruned, UserError, first_line
 from tweetclf.runs.settings import flatten
 from tweetclf.tasks.kinds import METRICS
 
 if TYPE_CHECKING:
     from pytorch_lightning.loggers import Logger
 
+log = logging.getLogger(__name__)
+
 
 class Tracker:
     """Logs nowhere."""
 
-    sync_folder: Path | None = None  # Set if a W&B run is offline, and so waits to be synced.
+    sync_folder: Path | None = None  # Set if a W&B run waits to be synced.
 
     @contextmanager
     def tracking(
@@ -62,8 +65,17 @@ class WandbTracker(Tracker):
     ) -> Iterator[None]:
         import wandb
 
-        # Captured console output could quote the user's rows.
-        settings = wandb.Settings(silent=True, console="off", disable_git=True, save_code=False)
+        settings = wandb.Settings(
+            silent=True,
+            console="off",  # Captured output could quote the user's rows.
+            disable_git=True,
+            save_code=False,
+            # Left to itself, W&B would wait for ever for a server that has gone.
+            finish_timeout=float(os.environ.get("WANDB_FINISH_TIMEOUT", 120)),
+            finish_timeout_raises=True,
+        )
+        if self.mode == "online":
+            log.info("Connecting to W&B")
         try:
             # Started here because WandbLogger would pass an argument that W&B warns about.
             self._run = wandb.init(
@@ -80,11 +92,11 @@ class WandbTracker(Tracker):
             )
         except wandb.Error as error:
             raise UserError(
-                f"W&B could not start ({error}). Run `wandb login`, or set logger.mode=offline."
+                f"W&B could not start ({first_line(error)}). Check the network and `wandb login`, "
+                "or set logger.mode=offline."
             ) from None
-        self._folder = folder
-        if self._run.offline:
-            self.sync_folder = folder / "wandb" / Path(self._run.dir).parent.name
+        self._folder, self._own = folder, folder / "wandb" / Path(self._run.dir).parent.name
+        self.sync_folder = self._own if self._run.offline else None
         exit_code = 1
         try:
             yield
@@ -93,7 +105,22 @@ class WandbTracker(Tracker):
             exit_code = 0
             raise
         finally:
-            self._run.finish(exit_code=exit_code)  # Or the next job of a sweep would join this run.
+            with self._uploading():
+                self._run.finish(exit_code=exit_code)  # Or a sweep's next job would join this run.
+
+    @contextmanager
+    def _uploading(self) -> Iterator[None]:
+        import wandb
+
+        try:
+            yield
+        except (wandb.Error, TimeoutError) as error:
+            log.warning(f"Not everything reached W&B ({first_line(error)})")
+            self.sync_folder = self._own
+
+    def _log(self, name: str, media: Any) -> None:
+        with self._uploading():  # A table is an artifact, about which the server is asked at once.
+            self._run.log({name: media})
 
     def lightning_logger(self) -> "Logger":
         from pytorch_lightning.loggers import WandbLogger
@@ -115,26 +142,26 @@ class WandbTracker(Tracker):
             preds=predicted.tolist(),
             class_names=[str(each["label"]) for each in scores["per_class"]],
         )
-        self._run.log({f"{split}_confusion": chart})
+        self._log(f"{split}_confusion", chart)
 
     def log_predictions(self, predictions: pd.DataFrame) -> None:
         import wandb
 
         if self.predictions:
-            self._run.log({"predictions": wandb.Table(dataframe=predictions)})
+            self._log("predictions", wandb.Table(dataframe=predictions))
 
     def log_comparison(
         self, key: str, leaderboard: pd.DataFrame, curves: dict[str, list[float]]
     ) -> None:
         import wandb
 
-        self._run.log({f"leaderboard{key}": wandb.Table(dataframe=leaderboard)})
+        self._log(f"leaderboard{key}", wandb.Table(dataframe=leaderboard))
         if curves:
             epochs = [list(range(1, len(curve) + 1)) for curve in curves.values()]
             chart = wandb.plot.line_series(
                 epochs, list(curves.values()), list(curves), "Validation score", "epoch"
             )
-            self._run.log({f"curves{key}": chart})
+            self._log(f"curves{key}", chart)
 
 
 class TensorBoardTracker(Tracker):

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from tweetclf.atomic import staged
 from tweetclf.cache import cache_folder
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, first_line, loading
 from tweetclf.vectors.formats import WordVectors, read_vectors
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,8 @@ def fetch_vectors(
                     draft.mkdir()
                     (draft / words.name).write_text(json.dumps(vectors.words), encoding="ascii")
                     np.save(draft / table.name, vectors.table)
-    return WordVectors(json.loads(words.read_bytes()), np.load(table, mmap_mode="r"))
+    with loading(folder, "Delete that folder, and it is downloaded again."):
+        return WordVectors(json.loads(words.read_bytes()), np.load(table, mmap_mode="r"))
 
 
 def _folder(*settings: object) -> Path:
@@ -72,6 +73,5 @@ def _download(url: str, max_words: int | None, dim: int | None, member: str | No
         *(OSError, EOFError, ValueError),
         *(aiohttp.ClientError, zipfile.BadZipFile, zlib.error),
     ) as error:
-        cause = error.__cause__ or error
-        reason = str(cause) or type(cause).__name__
+        reason = first_line(error.__cause__ or error)
         raise UserError(f"Could not download {url} ({reason}). {OFFLINE_REMEDY}") from None

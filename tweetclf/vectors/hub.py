@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from tweetclf.errors import UserError, missing_path
+from tweetclf.errors import UserError, first_line, missing_path
 
 log = logging.getLogger(__name__)
 
@@ -81,5 +81,4 @@ def _reach(name: str) -> None:
 
 
 def _failure(name: str, error: Exception, remedy: str) -> UserError:
-    reason = str(error).strip().partition("\n")[0] or type(error).__name__
-    return UserError(f"Could not load the encoder {name} ({reason}). {remedy}")
+    return UserError(f"Could not load the encoder {name} ({first_line(error)}). {remedy}")

@@ -1,7 +1,6 @@
 """Predicting the held-out rows with a saved model, and scoring them."""
 
 import logging
-import shutil
 import time
 from typing import Any
 
@@ -50,7 +49,7 @@ def validate_quantised(
         log.info(f"Validation {metric} is {score:.4f}, and {found:.4f} in 8 bits: {verdict}")
         if not holds:
             return None
-        shutil.move(smaller.graph, member.graph)
+        smaller.graph.replace(member.graph)
     return raw, seconds
 
 

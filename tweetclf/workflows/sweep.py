@@ -22,15 +22,15 @@ def job_name(config: Config) -> str:
     return re.sub(r"[^\w.-]", "_", f"{config['name']}-seed{config['seed']}-{digest}")
 
 
-def conclude(folder: Path) -> tuple["Comparison", Path | None]:
-    """Compare a sweep's runs, and log that where they logged. Also returns W&B's offline folder."""
+def conclude(folder: Path, logger: Config) -> tuple["Comparison", Path | None]:
+    """Compare a sweep's runs, and log that too. Also returns W&B's offline folder."""
     import pandas as pd
 
     from tweetclf.reports.comparison import curves, tables
     from tweetclf.workflows.compare import compare
 
     comparison = compare([folder], None, [])
-    tracker = bind("logger", comparison.boards[0].runs[0].config["logger"])()
+    tracker = bind("logger", logger)()
     with tracker.tracking(folder, {}, folder.absolute().name, kind="comparison"):
         for number, board in enumerate(comparison.boards, start=1):
             histories = {

@@ -17,6 +17,7 @@ from tweetclf.data.corpus import Corpus
 from tweetclf.inference.predictor import Predictor
 from tweetclf.runs.folder import RunFolder, locked
 from tweetclf.runs.model_folder import Manifest, ModelFolder
+from tweetclf.tasks.base import Task
 from tweetclf.training.cluster import is_leader
 from tweetclf.training.tracking import Tracker
 from tweetclf.workflows.evaluate import prediction_table, score_splits, validate, validate_quantised
@@ -73,63 +74,70 @@ def train(
                 raise
         raise
 
-    with _opened(run, config, problem, tracker, sweep), run.finishing() as draft:
-        fits, raws, seconds = list[dict[str, Any]](), [], 0.0
-        for fold, member in zip(folds, draft.members(len(folds)), strict=True):
-            if len(folds) > 1:
-                log.info(f"Fold {fold.number} of {len(folds)}")
-            if fits:
-                with _timed(timings, "prepare"):
-                    job = job_class(config, problem, fold)
-            with _timed(timings, "train"):
-                fit = job.fit(run, tracker, report)
-            with _timed(timings, "export"):
-                member.path.mkdir(parents=True)
-                job.export(member)
-                score = _kept_score(run, fold.number, fit.pop("kept_step", None), problem.metric)
-                quantised = (
-                    validate_quantised(job, member, problem, fold, score) if quantise else None
-                )
-            # A validation row is scored by the saved model of the one fold that never saw it.
-            with _timed(timings, "evaluate"):
-                raw, taken = quantised or validate(member, problem, fold)
-            fits.append({"train_rows": len(fold.train), **fit, "quantised": bool(quantised)})
-            raws.append(raw)
-            seconds += taken
+    with _opened(run, config, problem, tracker, sweep):
+        with run.finishing() as draft:
+            fits, raws, seconds = list[dict[str, Any]](), [], 0.0
+            for fold, member in zip(folds, draft.members(len(folds)), strict=True):
+                if len(folds) > 1:
+                    log.info(f"Fold {fold.number} of {len(folds)}")
+                if fits:
+                    with _timed(timings, "prepare"):
+                        job = job_class(config, problem, fold)
+                with _timed(timings, "train"):
+                    fit = job.fit(run, tracker, report)
+                with _timed(timings, "export"):
+                    member.path.mkdir(parents=True)
+                    job.export(member)
+                    kept = _kept_score(run, fold.number, fit.pop("kept_step", None), problem.metric)
+                    small = quantise and validate_quantised(job, member, problem, fold, kept)
+                # A validation row is scored by the saved model of the one fold that never saw it.
+                with _timed(timings, "evaluate"):
+                    raw, taken = small or validate(member, problem, fold)
+                fits.append({"train_rows": len(fold.train), **fit, "quantised": bool(small)})
+                raws.append(raw)
+                seconds += taken
 
-        with _timed(timings, "evaluate"):
-            parts, cleaning = corpus.parts, asdict(problem.clean)
-            raw = np.concatenate(raws)[np.concatenate([fold.val for fold in folds]).argsort()]
-            task = problem.task.tuned(
-                corpus.targets[parts.val], raw, problem.metric, problem.decision
-            )
-            draft.write(Manifest(task, cleaning, corpus.columns, len(folds)))
-            predictions = {
-                "val": task.adjust(raw),
-                **(_predict_test(run, draft, corpus) if test else {}),
+            with _timed(timings, "evaluate"):
+                task, predictions = _decide(draft, problem, raws)
+                predictions |= _predict_test(run, draft, corpus) if test else {}
+                scores = score_splits(task, corpus, predictions)
+            if "val" in scores:
+                scores["val"] |= {
+                    "chose_epoch": _chose_epoch(run, config),
+                    "chose_settings": report is not None,
+                    "chose_thresholds": task.is_calibrated,
+                }
+            metrics = {
+                **scores,
+                "metric": problem.metric,
+                "folds": fits,
+                "texts_per_second": len(corpus.parts.val) / len(folds) / seconds or None,
+                "timings": dict(timings),
+                "fingerprints": corpus.fingerprints,
             }
-            scores = score_splits(task, corpus, predictions)
-        if "val" in scores:
-            epochs = run.read_history().groupby("fold").size()
-            scores["val"]["chose_epoch"] = (
-                bool((epochs > 1).any()) and config["schedule"].get("keep") != "last"
-            )
-            scores["val"]["chose_settings"] = report is not None
-            scores["val"]["chose_thresholds"] = task.is_calibrated
-        metrics = {
-            **scores,
-            "metric": problem.metric,
-            "folds": fits,
-            "texts_per_second": len(parts.val) / len(folds) / seconds or None,
-            "timings": dict(timings),
-            "fingerprints": corpus.fingerprints,
-        }
-        table = prediction_table(task, corpus, predictions)
-        metrics = record(run, draft, metrics, table)
+            table = prediction_table(task, corpus, predictions)
+            metrics = record(run, draft, metrics, table)
+        # Only now, so that no fault of a logger can cost the model.
         for split in scores:
             tracker.log_scores(split, scores[split])
         tracker.log_predictions(table)
     return Finished(run, metrics, tracker.sync_folder)
+
+
+def _decide(
+    model: ModelFolder, problem: Problem, raws: list[Floats]
+) -> tuple[Task, dict[str, Floats]]:
+    """Fit calibration and thresholds to all folds' validation rows, and save them."""
+    corpus, parts = problem.corpus, problem.corpus.parts
+    raw = np.concatenate(raws)[np.concatenate([fold.val for fold in parts.folds]).argsort()]
+    task = problem.task.tuned(corpus.targets[parts.val], raw, problem.metric, problem.decision)
+    model.write(Manifest(task, asdict(problem.clean), corpus.columns, len(parts.folds)))
+    return task, {"val": task.adjust(raw)}
+
+
+def _chose_epoch(run: RunFolder, config: Config) -> bool:
+    epochs = run.read_history().groupby("fold").size()
+    return bool((epochs > 1).any()) and config["schedule"].get("keep") != "last"
 
 
 def _kept_score(run: RunFolder, fold: int, step: int | None, metric: str) -> float | None:

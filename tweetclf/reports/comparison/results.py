@@ -11,6 +11,7 @@ import pandas as pd
 
 from tweetclf.arrays import Array, Floats, Ints
 from tweetclf.data.roles import Columns
+from tweetclf.errors import describe, first_line
 from tweetclf.reports.summary import data_name
 from tweetclf.runs.finding import walk
 from tweetclf.runs.folder import RunFolder
@@ -67,8 +68,8 @@ def find_results(paths: list[Path]) -> Found:
                 rows = result.metrics["val"]["rows"], *result.task.positive
                 cohorts[*result.metrics["fingerprints"].values(), *rows].append(result)
         except Exception as error:  # Whatever is wrong with one run must not hide the others.
-            reason = str(error).partition("\n")[0].replace(f"{folder.path}{os.sep}", "")
-            found.left_out[name] = f"damaged ({type(error).__name__}: {reason})"
+            reason = describe(error) or f"damaged ({type(error).__name__}: {first_line(error)})"
+            found.left_out[name] = reason.replace(f"{folder.path}{os.sep}", "")
     found.cohorts = sorted(cohorts.values(), key=len, reverse=True)
     return found
 
