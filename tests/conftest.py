@@ -1,9 +1,11 @@
 import csv
 import json
+import multiprocessing
 import os
 import random
 import re
 import shutil
+import signal
 import socket
 import sys
 import threading
@@ -72,6 +74,44 @@ def train(data, out, *overrides):
 def results(run):
     metrics = json.loads((run / "metrics.json").read_text())
     return metrics, pd.read_csv(run / "history.csv"), pd.read_parquet(run / "predictions.parquet")
+
+
+def assert_same(one, other):
+    for mine, theirs in zip(results(one)[1:], results(other)[1:], strict=True):
+        pd.testing.assert_frame_equal(mine, theirs, check_exact=True)
+
+
+def _child(folder, errors, arguments, environment, most_bytes):
+    import resource
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(errors.fileno(), 2)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    # A shell's background jobs inherit an ignored Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if most_bytes is not None:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+    main(arguments)
+
+
+@contextmanager
+def forked(folder, *arguments, most_bytes=None):
+    """Yields a command's process and its log. Its parent has made the slow imports, once."""
+    if os.name == "nt":
+        pytest.skip("needs fork and POSIX signals")
+    preloaded = ["tweetclf.workflows.neural", "tweetclf.workflows.sweep", "tweetclf.cli.launching"]
+    multiprocessing.set_forkserver_preload([*preloaded, "torch._dynamo", "conftest"])
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    given = [folder, writer, list(map(str, arguments)), dict(os.environ), most_bytes]
+    process = multiprocessing.get_context("forkserver").Process(target=_child, args=given)
+    process.start()
+    writer.close()
+    with reader, open(reader.fileno(), closefd=False) as lines:
+        yield process, lines
+        lines.read()
+    process.join()
 
 
 def write_csv(path, rows):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tweetclf import UserError, read
-from tweetclf.data.writing import write_table
+from tweetclf.data.writing import write_chunks, write_table
 
 TWEETS = [
     {"id": "1500000000000000001", "text": "null"},
@@ -179,7 +179,7 @@ def test_formulas_stay_text_but_numbers_and_submissions_are_unchanged(tmp_path):
     cells, path = ["=1+1", "@ann", "-1", "+2.5", "007"], tmp_path / "out.csv"
     write_table({"=x": cells}, path)
     assert path.read_text().split() == ["'=x", "'=1+1", "'@ann", "-1", "+2.5", "007"]
-    write_table({"x": cells}, path, verbatim=True)
+    write_chunks([{"x": cells}], path, verbatim=True)
     assert path.read_text().split() == ["x", *cells]
     write_table({"x": cells, "p": [0.5] * 5}, tmp_path / "out.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows(min_row=2))

@@ -1,23 +1,15 @@
-import multiprocessing
 import os
 import shlex
 import shutil
 import signal
 
-import pandas as pd
 import pytest
-from conftest import cli, results, toy_rows, train, write_csv
+from conftest import assert_same, cli, forked, toy_rows, train, write_csv
 
-from tweetclf.cli.main import main
 from tweetclf.models.base import Classifier
 from tweetclf.training import checkpoints
 
 SETTINGS = ["vectors=random", "vectors.dim=8", "logger=none", "trainer.gpus=0"]
-
-
-def assert_same(one, other):
-    for mine, theirs in zip(results(one)[1:], results(other)[1:], strict=True):
-        pd.testing.assert_frame_equal(mine, theirs, check_exact=True)
 
 
 def interrupted(monkeypatch, after, *arguments):
@@ -91,34 +83,14 @@ def test_resumed_sweep_skips_finished_jobs_and_may_grow(toy, tmp_path, monkeypat
     assert (result.err.count("already finished"), result.err.count("Training on")) == (2, 1)
 
 
-def command(folder, errors, arguments):
-    os.chdir(folder)
-    os.dup2(errors.fileno(), 2)
-    # A shell's background jobs inherit an ignored Ctrl-C.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    main(arguments)
-
-
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize(("name", "code"), [("SIGKILL", -9), ("SIGINT", 130), ("SIGTERM", 130)])
 def test_killed_run_resumes(toy, tmp_path, name, code):
     settings = [*SETTINGS, "trainer.max_epochs=12", "schedule.patience=null", "data.batch_size=16"]
-    # Forked from a process that has made the imports, which take longer than the run.
-    multiprocessing.set_forkserver_preload(
-        ["tweetclf.workflows.neural", "tweetclf.workflows.train"]
-    )
-    reader, writer = multiprocessing.Pipe(duplex=False)
-    arguments = ["train", f"data.path={toy}", *settings, "out=cut"]
-    process = multiprocessing.get_context("forkserver").Process(
-        target=command, args=[tmp_path, writer, arguments]
-    )
-    process.start()
-    writer.close()
-    with open(reader.fileno(), closefd=False) as lines:
+    with forked(tmp_path, "train", f"data.path={toy}", *settings, "out=cut") as (process, lines):
         next(line for line in lines if line.startswith("Epoch 3"))
         os.kill(process.pid, getattr(signal, name))
         said = lines.read()
-    process.join()
     assert (process.exitcode, "Traceback" in said) == (code, False)
     assert code < 0 or said.endswith("out=cut resume=true\n")
     assert "holds no finished model" in cli("predict", f"run={tmp_path / 'cut'}", "text=x").err

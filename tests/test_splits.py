@@ -6,10 +6,11 @@ import pytest
 from conftest import toy_rows, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from tweetclf import UserError
 from tweetclf.data.corpus import load_corpus
-from tweetclf.data.duplicates import group_duplicates
+from tweetclf.data.duplicates import components, group_duplicates
 from tweetclf.data.source import Source
 from tweetclf.data.splits import Split, deal_folds, hold_out
 
@@ -196,3 +197,11 @@ def test_kaggle_copies_are_found(real_data):
     corpus = load_corpus(Source(str(real_data / "disaster" / "train.csv")), Split(0.15, 0, 0))
     assert 750 < len(corpus.groups) - len(set(corpus.groups)) < 1100
     assert np.bincount(corpus.groups).max() < 50
+
+
+@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), max_size=40))
+def test_components_are_scipys(pairs):
+    links = np.array(pairs, np.int64).reshape(-1, 2)
+    graph = sparse.coo_array((np.ones(len(links)), tuple(links.T)), shape=(30, 30))
+    expected = sparse.csgraph.connected_components(graph, directed=False)[1]
+    assert components(links, 30).tolist() == expected.tolist()

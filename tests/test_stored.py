@@ -40,4 +40,4 @@ def test_a_model_is_not_followed_out_of_its_folder(tmp_path):
     model = shutil.copytree(FIXTURES / "format-1" / "lstm", tmp_path / "model")
     (model / "tokenizer.json").rename(tmp_path / "elsewhere.json")
     (model / "tokenizer.json").symlink_to(tmp_path / "elsewhere.json")
-    assert "links out of its model" in cli("predict", f"run={model}", "text=x").err
+    assert "links out of its folder" in cli("predict", f"run={model}", "text=x").err

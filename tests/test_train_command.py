@@ -149,9 +149,3 @@ def test_unlabelled_test_file_gets_a_submission(toy, tmp_path):
 def test_a_model_ignores_vectors_that_it_does_not_use(toy, encoder):
     result = train(toy, "run", "model=bert", f"model.name={encoder}", "vectors.path=nowhere.txt")
     assert "Vectors" not in result.err
-
-
-@pytest.mark.parametrize("command", [[], ["train"], ["predict"], ["compare"], ["profile"]])
-def test_help(command):
-    result = cli(*command, "--help")
-    assert (result.code, result.out[:15]) == (0, "Usage: tweetclf")

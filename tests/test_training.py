@@ -208,6 +208,21 @@ def test_on_a_gpu(toy, encoder, tmp_path, model, precision):
     assert (training["device"], training["precision"][-5:]) == ("cuda", "mixed")
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_spans_on_a_gpu(encoder, tmp_path):
+    rows = [["text", "answer"], *([text, text.split()[0]] for _, text, _ in toy_rows(90)[1:])]
+    keys = "task=span", "data.span=answer", f"model.name={encoder}", "trainer.gpus=1"
+    train(write_csv(tmp_path / "spans.csv", rows), tmp_path / "run", *keys)
+    assert results(tmp_path / "run")[0]["folds"][0]["device"] == "cuda"
+
+
+@pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two CUDA GPUs")
+def test_on_two_gpus(toy, tmp_path):
+    train(toy, tmp_path / "run", "trainer.gpus=2", "logger=wandb")
+    training = results(tmp_path / "run")[0]["folds"][0]
+    assert (training["device"], training["devices"]) == ("cuda", 2)
+
+
 @pytest.mark.parametrize(
     ("gpus", "cuda", "native_bf16", "encoder", "expected"),
     [

@@ -2,6 +2,7 @@
 
 import difflib
 import errno
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,11 +66,11 @@ def first_line(error: BaseException) -> str:
 def describe(error: Exception) -> str | None:
     """One line for a fault of the user's or of the machine's. None means that it is a bug."""
     match error:
-        case OSError(errno=int(number), strerror=str(reason)):
+        case OSError(errno=int(number)) if number in errno.errorcode:
             place = f"{error.filename}: " if error.filename else ""
             remedy = " Make room, or choose another place." * (number in NO_ROOM)
             remedy += " Change its permissions, or choose another place." * (number in _NO_RIGHT)
-            return f"{place}{reason}.{remedy}"
+            return f"{place}{os.strerror(number)}.{remedy}"
         case UserError() | OSError():
             return " ".join(str(error).splitlines())
         case MemoryError():

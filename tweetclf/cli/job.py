@@ -10,9 +10,10 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from tweetclf.cli.closing import run_message
-from tweetclf.cli.messages import show_log
 from tweetclf.config.composing import resolve
+from tweetclf.config.overrides import keys_of
 from tweetclf.errors import describe
+from tweetclf.messages import show_log
 
 
 class JobFailed(Exception):
@@ -40,8 +41,7 @@ def run_job(composed: DictConfig, program: str) -> float | None:
 
 
 def _run(config: dict[str, Any], program: str) -> float | None:
-    from tweetclf.workflows.sweep import job_name
-    from tweetclf.workflows.train import train
+    from tweetclf.workflows.sweep import job_name, train_or_search
 
     hydra, folder = HydraConfig.get(), Path(config["out"])
     sweep = folder.absolute().name if hydra.mode == RunMode.MULTIRUN else None
@@ -50,14 +50,7 @@ def _run(config: dict[str, Any], program: str) -> float | None:
         config |= {"out": str(folder / job_name(config)), "resume": True}
         typed = [each for each in hydra.overrides.task if not each.startswith("out=")]
         print(f"\nJob {Path(config['out']).name}: {' '.join(typed)}", file=sys.stderr)
-    if config["search"]["trials"]:
-        from tweetclf.workflows.search import search
-
-        fixed = {each.lstrip("+").partition("=")[0] for each in hydra.overrides.task}
-        finished = search(config, fixed, start_worker=show_log)
-    elif (trained := train(config, sweep)) is not None:
-        finished = trained
-    else:
+    if (finished := train_or_search(config, keys_of(hydra.overrides.task), sweep)) is None:
         return None
     print(run_message(finished, program), flush=True)
     return finished.metrics.get("val", {}).get(config["metric"])

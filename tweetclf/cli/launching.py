@@ -20,6 +20,7 @@ from tweetclf.config.files import CONF
 from tweetclf.config.overrides import check_choices, quote, sample_vectors, translate, unquote
 from tweetclf.errors import UserError
 from tweetclf.runs.folder import is_empty, new_path
+from tweetclf.runs.links import refuse_links
 from tweetclf.training.cluster import is_leader
 
 # Given here and not in YAML, so that they also hold when a run's own config.yaml is repeated.
@@ -95,6 +96,7 @@ def _check_sweep_folder(folder: Path, resume: bool) -> None:
             f"out={folder} is already in use. Give a new folder, or add resume=true to go on with "
             "the sweep in it."
         )
+    refuse_links(folder, folder.glob("*"))
 
 
 def _call_hydra(overrides: list[str], flags: list[str], program: str) -> bool:

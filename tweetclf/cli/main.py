@@ -7,11 +7,11 @@ import sys
 from typing import NoReturn
 
 from tweetclf import __version__
-from tweetclf.cli.messages import show_log
 from tweetclf.config.files import groups
 from tweetclf.errors import UserError, describe, suggest
+from tweetclf.messages import show_log
 
-_COMMANDS = {
+COMMANDS = {
     "auto": "find the best model that a time budget allows",
     "profile": "show what a file holds, before any training",
     "train": "train a classifier on a file of labelled texts",
@@ -47,7 +47,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 
 
 def usage() -> str:
-    commands = "".join(f"  {command:10}{job}\n" for command, job in _COMMANDS.items())
+    commands = "".join(f"  {command:10}{job}\n" for command, job in COMMANDS.items())
     return f"""Usage: tweetclf COMMAND key=value ...
 
   tweetclf auto data.path=train.csv budget=5m out=runs/best
@@ -66,8 +66,8 @@ def _dispatch(arguments: list[str]) -> None:
         print(usage())
     elif name == "--version":
         print(__version__)
-    elif name not in _COMMANDS:
-        raise UserError(f"There is no command {name}. {suggest(name, _COMMANDS)}")
+    elif name not in COMMANDS:
+        raise UserError(f"There is no command {name}. {suggest(name, COMMANDS)}")
     else:
         command = importlib.import_module(f"tweetclf.cli.{name}")
         if {"-h", "--help"} & set(rest):

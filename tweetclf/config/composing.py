@@ -35,6 +35,10 @@ def resolve(composed: DictConfig) -> dict[str, Any]:
     for section, name in (key.split(".") for key in PATH_KEYS):
         if path := config.get(section, {}).get(name):
             config[section][name] = str(Path(str(path)).expanduser().absolute())
+    # These are a folder only if there is one, and else a name on the hub.
+    for section in "model", "tokenizer", "vectors":
+        if (name := config.get(section, {}).get("name")) and Path(name).expanduser().is_dir():
+            config[section]["name"] = str(Path(name).expanduser().absolute())
     if isinstance(file := config["cleaning"].get("abbreviations"), str):
         from tweetclf.data.abbreviations import read_abbreviations
 

@@ -1,6 +1,7 @@
 """From what a user types to what Hydra's override grammar accepts."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from hydra.core.override_parser.types import Quote, QuotedString
@@ -48,8 +49,11 @@ def _quote_items(items: re.Match[str]) -> str:
 
 def sample_vectors(arguments: list[str]) -> list[str]:
     """The built-in sample trains with no download, unless a recipe or vectors are named."""
-    keys = {each.lstrip("+").partition("=")[0] for each in arguments}
-    return [] if keys & _OWN_DATA_OR_VECTORS else ["vectors=corpus"]
+    return [] if keys_of(arguments) & _OWN_DATA_OR_VECTORS else ["vectors=corpus"]
+
+
+def keys_of(arguments: Iterable[str]) -> set[str]:
+    return {each.lstrip("+").partition("=")[0] for each in arguments}
 
 
 def quote(text: str) -> str:

@@ -126,7 +126,9 @@ def _names(header: list[str]) -> list[str]:
     names: list[str] = []
     for position, cell in enumerate(encodable(header), start=1):
         name = cell.strip() or f"column_{position}"
-        names.append(f"{name}_{position}" if name in names else name)
+        while name in names:
+            name = f"{name}_{position}"
+        names.append(name)
     if not names:
         raise UserError("it holds no records. Give a file with a column of texts.")
     return names

@@ -32,8 +32,8 @@ def make_way(inputs: Iterable[str], ours: Collection[str]) -> dict[str, str]:
     return names
 
 
-def write_table(columns: Columns, path: Path | None, verbatim: bool = False) -> None:
-    write_chunks([columns], path, verbatim)
+def write_table(columns: Columns, path: Path | None) -> None:
+    write_chunks([columns], path)
 
 
 def write_chunks(chunks: Iterable[Columns], path: Path | None, verbatim: bool = False) -> None:

@@ -1,8 +1,10 @@
 """Running an exported graph over tokenised texts."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -76,6 +78,8 @@ def open_session(graph: Path | bytes, alone: bool = False) -> Any:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     providers: list[Any] = ["CPUExecutionProvider"]
     if not alone and "CUDAExecutionProvider" in ort.get_available_providers():
+        with redirect_stdout(sys.stderr):  # Without torch, nothing else loads pip's CUDA libraries.
+            ort.preload_dlls()
         # TF32 would make a text's result depend on the batch it is in.
         providers.insert(0, ("CUDAExecutionProvider", {"use_tf32": "0"}))
     return ort.InferenceSession(graph, options, providers=providers)

@@ -5,8 +5,6 @@ import logging
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
 from tweetclf.arrays import Floats
 from tweetclf.data.labels import Labels
 from tweetclf.errors import UserError, listing, loading, suggest
@@ -23,8 +21,6 @@ if TYPE_CHECKING:
     from tweetclf.inference.explaining import Explanation
 
 log = logging.getLogger(__name__)
-
-_CHUNK = 20_000  # Texts whose tokens are held in memory at once.
 
 
 class Predictor:
@@ -79,10 +75,8 @@ class Predictor:
         precision: float | None = None,
     ) -> Self:
         """This model, with the threshold at which a class had that recall or precision."""
-        number, curves = (
-            self.position(label, "An operating point"),
-            self.folder.read_operating_points(),
-        )
+        number = self.position(label, "An operating point")
+        curves = self.folder.read_operating_points()
         moved = copy.copy(self)
         moved.operating_point = choose_point(
             self.labels[number], curves[number] if curves else [], recall, precision
@@ -105,11 +99,7 @@ class Predictor:
         `tick` is told how many more are done.
         """
         check_lengths(map(len, inputs), "the input")
-        scored = []
-        for start in range(0, max(len(inputs), 1), _CHUNK):
-            chunk = inputs[start : start + _CHUNK]
-            scored.append(self._scorer(chunk, scaled(tick, len(chunk))))
-        return np.concatenate(scored)
+        return self._scorer(inputs, scaled(tick, len(inputs)))
 
     def details(self, predictions: Floats, unsure: float | None) -> Columns:
         columns = {

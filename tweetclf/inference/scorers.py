@@ -12,6 +12,8 @@ from tweetclf.runs.model_folder import Manifest, Member, ModelFolder
 from tweetclf.tasks.base import Task
 from tweetclf.text.cleaning import Cleaner
 
+_CHUNK = 20_000  # Texts whose tokens are held in memory at once.
+
 
 class Folds:
     def __init__(self, members: Iterable[Member], clean: Cleaner, task: Task) -> None:
@@ -19,6 +21,12 @@ class Folds:
         self._members = [(each.read_encoder(task.per_token), Graph(each)) for each in members]
 
     def __call__(self, texts: Sequence[str], tick: Tick | None = None) -> Floats:
+        chunks = (texts[start : start + _CHUNK] for start in range(0, max(len(texts), 1), _CHUNK))
+        return np.concatenate(
+            [self._chunk(each, scaled(tick, len(each) / max(len(texts), 1))) for each in chunks]
+        )
+
+    def _chunk(self, texts: Sequence[str], tick: Tick | None) -> Floats:
         # Texts that are the same once cleaned need one prediction.
         numbers: dict[str, int] = {}
         rows = [numbers.setdefault(text, len(numbers)) for text in self._clean.lazily(texts)]

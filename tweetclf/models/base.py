@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tweetclf.models.layers import Projection
+from tweetclf.models.layers import Projection, WordTable
 from tweetclf.ranges import NonNegative, Positive, Share
 
 
@@ -37,6 +37,12 @@ class Classifier(pl.LightningModule):
             self.__dict__[name] = value
         else:
             super().__setattr__(name, value)
+
+    @property
+    def _ddp_params_and_buffers_to_ignore(self) -> list[str]:
+        """DDP would send a fixed word table to every process at every step."""
+        tables = (name for name, module in self.named_modules() if isinstance(module, WordTable))
+        return [f"{name}.{buffer}" for name in tables for buffer in ("table", "slots")]
 
     def training_step(self, batch: Batch, _index: int) -> Tensor:
         logits = self(batch.ids, batch.mask).float()

@@ -51,7 +51,8 @@ def _linear(fits: list[Fitted], features: int, bias: Floats) -> onnx.ModelProto:
     for estimator, classes, to_logits in fits:
         # For two classes, scikit-learn keeps only the second one's weights.
         scored = to_logits[classes[-len(estimator.coef_) :]]
-        weights += estimator.coef_.T @ scored
+        own = scored.any(axis=0)
+        weights[:, own] += estimator.coef_.T @ scored[:, own]
         bias = bias + np.broadcast_to(estimator.intercept_, len(scored)) @ scored
     nodes = [
         node("Gather", ["weights", _IDS], ["rows"]),

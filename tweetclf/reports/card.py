@@ -6,7 +6,8 @@ from tweetclf.reports import markdown
 from tweetclf.reports.comparison.configurations import shown_settings
 from tweetclf.reports.comparison.results import Scored
 from tweetclf.reports.comparison.statistics import estimate
-from tweetclf.reports.summary import class_table, data_name, in_words, metric_name, split_title
+from tweetclf.reports.summary import class_table, split_title
+from tweetclf.reports.wording import data_name, in_words, metric_name
 from tweetclf.runs.model_folder import Manifest
 
 _FEW_ROWS = 20

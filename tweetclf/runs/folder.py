@@ -14,6 +14,7 @@ import yaml
 
 from tweetclf.atomic import DRAFT_PREFIX, clear_drafts, staged, write_text
 from tweetclf.errors import UserError, loading
+from tweetclf.runs.links import refuse_links
 from tweetclf.runs.model_folder import ModelFolder, check_version
 from tweetclf.runs.settings import upgraded
 
@@ -39,6 +40,7 @@ def locked(folder: Path) -> Iterator[None]:
     import filelock
 
     folder.mkdir(parents=True, exist_ok=True)
+    refuse_links(folder, folder.iterdir())
     try:
         lock = filelock.FileLock(folder / _LOCK, blocking=False).acquire()
     except filelock.Timeout:
@@ -130,6 +132,10 @@ class RunFolder:
         with loading(self._metrics):
             metrics = dict(json.loads(self._metrics.read_bytes()))
             check_version(metrics, FORMAT_VERSION, self.path)
+            if metrics["format_version"] == 1:
+                metrics["task"] = "single_label"
+                for baseline in (metrics[s]["baseline"] for s in ("val", "test") if s in metrics):
+                    baseline["name"] = f"majority class ({baseline['label']})"
         return metrics
 
     def write_history(self, fold: int, points: list[dict[str, float]]) -> None:
@@ -153,8 +159,8 @@ class RunFolder:
         with staged(self._predictions) as draft:
             predictions.to_parquet(draft, index=False)
 
-    def read_predictions(self, columns: list[str] | None = None) -> "pd.DataFrame":
+    def read_predictions(self) -> "pd.DataFrame":
         import pandas as pd
 
         with loading(self._predictions):
-            return pd.read_parquet(self._predictions, columns=columns)
+            return pd.read_parquet(self._predictions)

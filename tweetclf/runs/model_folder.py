@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from tweetclf.atomic import write_text
 from tweetclf.data.roles import Columns
 from tweetclf.errors import UserError, loading
+from tweetclf.runs.links import refuse_links
 from tweetclf.tasks.base import Task
 from tweetclf.tasks.kinds import TASKS
 from tweetclf.text.ngrams import Ngrams
@@ -88,11 +89,7 @@ class ModelFolder:
         self._manifest.write_text(json.dumps(content, indent=2), encoding="utf-8")
 
     def read(self) -> Manifest:
-        for file in self.path.rglob("*"):
-            if not file.resolve().is_relative_to(self.path.resolve()):
-                raise UserError(
-                    f"{file} links out of its model. Put a copy of the file in its place."
-                )
+        refuse_links(self.path, self.path.rglob("*"))
         with loading(self._manifest):
             content = json.loads(self._manifest.read_bytes())
             check_version(content, FORMAT_VERSION, self.path)

@@ -8,6 +8,7 @@ from typing import Any
 from tweetclf.atomic import write_text
 from tweetclf.errors import loading
 from tweetclf.runs.folder import RunFolder
+from tweetclf.runs.links import refuse_links
 
 
 class Parent(ABC):
@@ -49,7 +50,8 @@ class AutoFolder(Parent):
         super().__init__(path, "auto.json")
 
     def run(self, name: str) -> RunFolder:
-        return RunFolder(self.path / Path(name).name)
+        refuse_links(self.path, [self.path / name])
+        return RunFolder(self.path / name)
 
     def best(self) -> RunFolder:
         return self.run(self.read_summary()["best"])

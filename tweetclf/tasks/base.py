@@ -44,9 +44,7 @@ class Task(ABC):
 
     kind: ClassVar[str]
     metrics: ClassVar[tuple[str, ...]]
-    headline: ClassVar[
-        tuple[str, ...]
-    ]  # The metrics that a summary shows. The first is the default.
+    headline: ClassVar[tuple[str, ...]]  # What a summary shows. The first is the default.
     credit_metric: ClassVar[str]  # The mean of `credit`.
     loss: ClassVar[str]  # A function of torch.nn.functional.
     per_token: ClassVar[bool] = False  # Whether the model gives logits for each token.
@@ -171,8 +169,21 @@ class Task(ABC):
         self, metric: str, targets: Array, runs: list[tuple[Self, Floats]], groups: Ints
     ) -> Resampler:
         """Each run is its own task, which holds its thresholds, and its predictions."""
-        sums = np.stack([task.tally(targets, each, groups) for task, each in runs], axis=1)
-        return lambda counts: self.measure(np.tensordot(counts, sums, axes=1))[metric]
+        from scipy import sparse
+
+        blocks = []
+        for task, each in runs:
+            tallies = task.tally(targets, each, groups)
+            blocks.append(sparse.csr_array(tallies.reshape(len(tallies), -1)))
+        sums, shape = sparse.hstack(blocks), (len(runs), *tallies.shape[1:])
+        # With many classes, nearly all sums are 0. With few, a dense product is faster.
+        if 10 * sums.nnz > np.prod(sums.shape):
+            sums = sums.toarray()
+
+        def resample(counts: Floats) -> Floats:
+            return self.measure((counts @ sums).reshape(*counts.shape[:-1], *shape))[metric]
+
+        return resample
 
 
 def sum_by_group(values: Array, groups: Ints) -> Floats:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # How far thresholds are moved, in logits. The smallest moves come first, and so win a tie.
 _MOVES = sorted(np.linspace(-6, 6, 121).round(1).tolist(), key=abs)
 _MOST_CELLS = 200_000
+_MOST_CONFUSED = 100  # Nobody reads a larger confusion matrix, and its size is the square.
 
 
 @dataclass(frozen=True)
@@ -152,8 +153,8 @@ class SingleLabel(Classification):
         confusion = np.zeros((self.outputs, self.outputs), np.int64)
         np.add.at(confusion, (targets, self.choose(predictions)), 1)
         error = calibration_error(predictions.argmax(axis=1) == targets, predictions.max(axis=1))
-        more = {"confusion": confusion.tolist(), "calibration_error": error}
-        return super().score(targets, predictions) | more
+        shown = {"confusion": confusion.tolist()} if self.outputs <= _MOST_CONFUSED else {}
+        return super().score(targets, predictions) | shown | {"calibration_error": error}
 
     def baseline(self, train_targets: Array, targets: Array) -> dict[str, Any]:
         shares = np.bincount(train_targets, minlength=self.outputs) / len(train_targets)

@@ -50,9 +50,7 @@ class HashedWords:
         """Each use of a word has its own entry. Unknown words are column 0, with no weight."""
         hashes, lengths = _hash_words(texts)
         columns, idf = self._tables
-        ids = np.append(
-            columns.take(hashes), 0
-        )  # Padding reads the first entry, so there must be one.
+        ids = np.append(columns.take(hashes), 0)  # Padding reads an entry, so there must be one.
         weights, starts = idf.take(ids), lengths.cumsum() - lengths
         norms = np.sqrt(np.add.reduceat(weights**2, starts)) + 1e-12 if len(texts) else weights[:0]
         weights[:-1] /= norms.repeat(lengths)

@@ -46,9 +46,11 @@ class Ngrams:
                 raise UserError(f"ngrams.{key} is backwards. Write [{longest},{shortest}].")
         kept = []
         for finder in _Words(words, _growing()), _Chars(chars, _growing()):
-            chunks = (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
-            columns = np.concatenate([_count(*finder(encodable(c))).columns for c in chunks])
-            frequency = np.bincount(columns, minlength=len(finder.index))
+            frequency = np.zeros(0, np.int64)
+            for start in range(0, len(texts), _CHUNK):
+                columns = _count(*finder(encodable(texts[start : start + _CHUNK]))).columns
+                found = np.bincount(columns, minlength=len(finder.index))
+                frequency = found + np.pad(frequency, (0, len(found) - len(frequency)))
             idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).round(5).tolist()
             names, top = list(finder.index), np.argsort(-frequency, kind="stable")[:max_features]
             kept.append({names[n]: idf[n] for n in top[frequency[top] >= min_texts].tolist()})

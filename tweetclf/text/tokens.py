@@ -12,6 +12,7 @@ from tweetclf.arrays import Array, Floats, Ints
 
 _CHUNK = 10_000  # Bounds the memory that the tokenizer's own objects take.
 _MOST_PIECES = 300_000
+_LONGEST_PIECE = 64  # A longer one will hardly come again.
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,9 @@ class Pieces(dict[str, bytes]):
         self.encode = encode
 
     def __missing__(self, piece: str) -> bytes:
-        self[piece] = ids = self.encode(piece)
+        ids = self.encode(piece)
+        if len(piece) <= _LONGEST_PIECE:
+            self[piece] = ids
         return ids
 
     def __call__(self, texts: Iterable[str]) -> tuple[Ints, Ints]:

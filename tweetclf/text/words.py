@@ -62,10 +62,8 @@ def encoder(tokenizer: Tokenizer, offsets: bool = False) -> Encode:
     ours = WordSplitter().tokenizer([]).pre_tokenizer.__getstate__()
     if offsets or not tokenizer.pre_tokenizer or tokenizer.pre_tokenizer.__getstate__() != ours:
         return partial(tokenize, tokenizer, offsets=offsets)
-    split, number = (
-        WordSplitter(tokenizer.normalizer.normalize_str("A") == "a"),
-        tokenizer.token_to_id,
-    )
+    split = WordSplitter(tokenizer.normalizer.normalize_str("A") == "a")
+    number = tokenizer.token_to_id
     pieces = Pieces(lambda piece: array("i", [number(w) or 0 for w in split(piece)]).tobytes())
     limit = tokenizer.truncation["max_length"] if tokenizer.truncation else 2**31
 

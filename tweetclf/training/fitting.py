@@ -2,13 +2,18 @@
 
 import logging
 import math
+import multiprocessing
 from typing import Any
 
 import pytorch_lightning as pl
 import torch
 from pytorch_lightning.callbacks import EarlyStopping
 from pytorch_lightning.loggers import Logger
-from pytorch_lightning.plugins.environments import LightningEnvironment
+from pytorch_lightning.plugins.environments import (
+    LightningEnvironment,
+    SLURMEnvironment,
+    TorchElasticEnvironment,
+)
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from tweetclf.errors import Diverged, UserError
@@ -107,10 +112,15 @@ def _trainer(options: dict[str, Any], **ours: Any) -> pl.Trainer:
     plugins: list[Any] = [AtomicCheckpointIO()]
     if launched_outside():
         strategy = "ddp"
+        # Lightning does not detect Slurm inside an interactive allocation.
+        plugins += [] if TorchElasticEnvironment.detect() else [SLURMEnvironment()]
     else:
         # Workers are spawned to train only, so this process alone exports and writes the run.
         alone = options["devices"] == 1 and options.get("num_nodes", 1) == 1
         strategy = "auto" if alone else "ddp_spawn"
+        if not alone and multiprocessing.get_start_method(allow_none=True) == "loky":
+            # A worker of joblib's would pass on a method that spawned processes do not know.
+            multiprocessing.set_start_method("spawn", force=True)
         plugins.append(LightningEnvironment())  # Even inside a Slurm job of one task.
     defaults: dict[str, Any] = {
         "strategy": strategy,

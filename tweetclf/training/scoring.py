@@ -35,19 +35,15 @@ class Judge:
         if not np.isfinite(logits).all():
             return {self.metric: math.nan}
         raw = self.task.predict([logits], self.tokens, self.lesson.texts)
-        rows = np.unique(
-            np.concatenate([rows for rows, _ in batches])
-        )  # Processes may repeat some.
+        rows = np.unique(np.concatenate([rows for rows, _ in batches]))  # Some may come twice.
         return self.task.assess(self.lesson.targets[rows], raw[rows], self.metric, self.decision)
 
 
 class Scorer(pl.Callback):
-    def __init__(
-        self, judge: Judge, metric: str, prefix: str, on_point: Callable[[list[Point]], None]
-    ) -> None:
+    def __init__(self, judge: Judge, prefix: str, on_point: Callable[[list[Point]], None]) -> None:
         """`prefix` goes before logged names. `on_point` is given the history each time it grows."""
         self.judge, self.prefix, self.on_point = judge, prefix, on_point
-        self.metric, self.watched = metric, f"val_{metric}"
+        self.metric, self.watched = judge.metric, f"val_{judge.metric}"
         self.history: list[Point] = []
         self._losses: list[torch.Tensor] = []
         self._outputs: list[tuple[Any, Any]] = []

@@ -69,6 +69,7 @@ class WandbTracker(Tracker):
             silent=True,
             console="off",  # Captured output could quote the user's rows.
             disable_git=True,
+            reinit="create_new",  # A caller's own run stays theirs.
             save_code=False,
             # Left to itself, W&B would wait for ever for a server that has gone.
             finish_timeout=float(os.environ.get("WANDB_FINISH_TIMEOUT", 120)),
@@ -122,9 +123,11 @@ class WandbTracker(Tracker):
         with self._uploading():  # A table is an artifact, about which the server is asked at once.
             self._run.log({name: media})
 
-    def lightning_logger(self) -> "Logger":
+    def lightning_logger(self) -> "Logger | None":
         from pytorch_lightning.loggers import WandbLogger
 
+        if self._run.disabled:  # A spawned worker could not attach to it, and would go online.
+            return None
         self._run.define_metric("*", step_metric="trainer/global_step")
         return WandbLogger(experiment=self._run, save_dir=self._folder)
 

@@ -81,4 +81,11 @@ def _reach(name: str) -> None:
 
 
 def _failure(name: str, error: Exception, remedy: str) -> UserError:
-    return UserError(f"Could not load the encoder {name} ({first_line(error)}). {remedy}")
+    from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
+
+    reason = first_line(error)
+    if isinstance(error, GatedRepoError):
+        reason = "it is gated: accept its terms on the hub, and run `hf auth login`"
+    elif isinstance(error, RepositoryNotFoundError):
+        reason = "the hub has no such model, or it is private and needs `hf auth login`"
+    return UserError(f"Could not load the encoder {name} ({reason}). {remedy}")

@@ -12,7 +12,7 @@ import pandas as pd
 
 from tweetclf.atomic import staged
 from tweetclf.config.composing import compose
-from tweetclf.config.overrides import check_choices, sample_vectors, translate
+from tweetclf.config.overrides import check_choices, keys_of, sample_vectors, translate
 from tweetclf.data.reading import read_frame
 from tweetclf.errors import UserError
 from tweetclf.inference.predictor import Predictor
@@ -20,6 +20,7 @@ from tweetclf.runs.folder import new_path
 from tweetclf.runs.settings import flatten
 from tweetclf.workflows import train as training
 from tweetclf.workflows.auto.planning import parse_budget
+from tweetclf.workflows.sweep import train_or_search
 
 Data = pd.DataFrame | str | os.PathLike[str] | None
 
@@ -45,15 +46,8 @@ def train(data: Data, settings: dict[str, Any]) -> Trained:
     overrides = _overrides(data, settings, out)
     config = compose([*overrides, *sample_vectors(overrides)])
     config["out"] = str(out)
-    if config["search"]["trials"]:
-        from tweetclf.workflows.search import search
-
-        fixed = {each.lstrip("+").partition("=")[0] for each in overrides}
-        finished = search(config, fixed, start_worker=lambda: None)
-    elif (trained := training.train(config)) is None:
+    if (finished := train_or_search(config, keys_of(overrides))) is None:
         raise UserError("Under torchrun or srun, use the command tweetclf train.")
-    else:
-        finished = trained
     return Trained(finished, summarise(finished.metrics))
 
 
@@ -66,15 +60,15 @@ def auto(
 ) -> Trained:
     from tweetclf.workflows.auto.run import Limits, auto
 
-    limits, out = (
-        Limits(time.monotonic() + parse_budget(budget), latency_ms, size_mb),
-        _out(settings, "auto"),
-    )
+    limits = Limits(time.monotonic() + parse_budget(budget), latency_ms, size_mb)
+    out = _out(settings, "auto")
     outcome = auto(_overrides(data, settings, out), out, limits)
     return Trained(outcome.best, f"{outcome.verdict}\n\nDashboard: {outcome.comparison.written[0]}")
 
 
 def _out(settings: dict[str, Any], name: str) -> Path:
+    if settings.get("resume") and not settings.get("out"):
+        raise UserError("resume=True needs the folder to go on with. Set out= to it.")
     return Path(settings.pop("out", None) or new_path(name)).expanduser()
 
 

@@ -43,7 +43,11 @@ def compare(paths: list[Path], metric: str | None, outputs: list[Path]) -> Compa
             f"{listing(paths)} holds no run that can be ranked{f' ({reasons})' * bool(reasons)}. "
             "Name a folder of finished runs."
         )
-    boards = [rank(results, metric) for results in found.cohorts]
+    ranked = [runs for runs in found.cohorts if metric in (None, *runs[0].task.metrics)]
+    for run in (run for runs in found.cohorts for run in runs):
+        if metric not in (None, *run.task.metrics):
+            found.left_out[run.name] = f"task={run.task.kind} has no metric={metric}"
+    boards = [rank(runs, metric) for runs in ranked or found.cohorts]
     if not any(output.suffix.lower() == ".html" for output in outputs):
         # A finished run's folder is left as it is.
         home = paths[0].absolute().parent if RunFolder(paths[0]).is_started() else paths[0]

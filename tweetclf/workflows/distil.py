@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from tweetclf.config.composing import compose
+from tweetclf.config.overrides import keys_of
 from tweetclf.errors import UserError
-from tweetclf.reports.summary import metric_name
+from tweetclf.reports.wording import metric_name
 from tweetclf.runs.finding import find_model, find_run
 from tweetclf.runs.folder import new_path
 from tweetclf.workflows.train import Finished, train
@@ -21,7 +22,7 @@ def distil(
         raise UserError(
             f"{run} is a model alone, and its data and split are needed. Give its run's folder."
         )
-    taught, keys = teacher.read_config(), {each.lstrip("+").partition("=")[0] for each in overrides}
+    taught, keys = teacher.read_config(), keys_of(overrides)
     teacher_task = teacher.model.read().task
     config = compose(overrides)
     if teacher_task.per_token or config["search"]["trials"]:

@@ -16,7 +16,7 @@ from tweetclf.runs.model_folder import Manifest
 from tweetclf.tasks.base import Decision
 from tweetclf.tasks.blending import blend, cross_fitted
 from tweetclf.tasks.classification import Classification
-from tweetclf.workflows.problem import load_problem
+from tweetclf.workflows.problem import corpus_of
 from tweetclf.workflows.recording import record, write_submission
 from tweetclf.workflows.resuming import check_folder
 from tweetclf.workflows.train import Finished
@@ -40,9 +40,8 @@ def ensemble(paths: list[Path], out: Path, decision: Decision | None = None) -> 
     log.info(f"Weights: {', '.join(f'{name} {weight:.2f}' for name, weight in weights.items())}")
     used = [member for member, weight in zip(members, final.weights, strict=True) if weight]
 
-    table = (
-        first.folder.read_predictions().query("split in @predictions.keys()").reset_index(drop=True)
-    )
+    table = first.folder.read_predictions()
+    table = table[table["split"].isin(list(predictions))].reset_index(drop=True)
     values = np.zeros((len(table), task.outputs))
     for split, own in predictions.items():
         values[table["split"] == split] = own
@@ -65,9 +64,7 @@ def ensemble(paths: list[Path], out: Path, decision: Decision | None = None) -> 
                 shutil.copytree(member.folder.model.path, draft.part(number).path)
             if first.folder.submission.exists():
                 try:
-                    write_submission(
-                        run, draft, load_problem(first.config | {"teacher": None}).corpus
-                    )
+                    write_submission(run, draft, corpus_of(first.folder))
                 except UserError as error:
                     log.info(f"There is no submission, as the runs' files cannot be read: {error}")
             run.write_history(1, [])
@@ -108,7 +105,6 @@ def _metrics(
     scores = {}
     for split, own in predictions.items():
         baseline = first.metrics[split]["baseline"]
-        baseline.setdefault("name", f"majority class ({baseline.get('label')})")
         scores[split] = task.score(first.splits[split].targets, own) | {"baseline": baseline}
     for flag in "chose_epoch", "chose_settings":
         scores["val"][flag] = any(each["val"][flag] for each in costs)

@@ -62,11 +62,11 @@ class EstimatorJob:
         features, self.fits = self._matrix(self.lesson.texts), []
         # The solver's vectors are too short for BLAS threads to repay their waiting.
         with threadpool_limits(1), warnings.catch_warnings(record=True) as caught:
-            soft = self.lesson.soft
+            soft = None if self.lesson.soft is None else self.task.shares(self.lesson.soft)
             for number, (targets, to_logits) in enumerate(self.task.problems(self.lesson.targets)):
                 rows, weights = features, None
                 if soft is not None:  # A row stands once for each class, with the teacher's weight.
-                    shares = self.task.shares(soft)[number]
+                    shares = soft[number]
                     places, targets = np.nonzero(shares >= _LEAST_SHARE)
                     rows, weights = features[places], shares[places, targets]
                 if self.lesson.balanced:

@@ -7,10 +7,10 @@ import numpy as np
 import tweetclf
 from tweetclf.atomic import staged
 from tweetclf.errors import UserError
-from tweetclf.reports.summary import metric_name
+from tweetclf.reports.wording import metric_name
 from tweetclf.runs.finding import find_run
 from tweetclf.runs.folder import is_empty
-from tweetclf.workflows.problem import load_problem
+from tweetclf.workflows.problem import corpus_of, is_encoder
 
 _FITTING_ROWS = 2000
 
@@ -21,7 +21,7 @@ def export_to_hub(path: Path, output: Path, fold_number: int) -> str:
     task, model = whole.classifier("A Hugging Face folder"), whole.fold(fold_number)
     if not is_empty(output):
         raise UserError(f"output={output} is already in use. Give a new or empty folder.")
-    if not run.is_started() or "tokenizer" not in (config := run.read_config()):
+    if not run.is_started() or not is_encoder(config := run.read_config()):
         raise UserError(
             f"{path} is no run of a fine-tuned encoder. Give one, such as of model=minilm."
         )
@@ -30,11 +30,7 @@ def export_to_hub(path: Path, output: Path, fold_number: int) -> str:
         raise UserError(
             f"{checkpoint} is gone, and the weights with it. Repeat the run from its config.yaml."
         )
-    corpus = load_problem(config | {"teacher": None}).corpus
-    if corpus.fingerprints != run.read_fingerprints():
-        raise UserError(
-            f"The data of {path} have changed, and the export needs them. Restore the files."
-        )
+    corpus = corpus_of(run)
 
     from tweetclf.training.hub_export import HubModel
 

@@ -19,7 +19,7 @@ from tweetclf.training.schedule import Schedule
 from tweetclf.training.scoring import Judge, Point, Scorer
 from tweetclf.training.tracking import Tracker
 from tweetclf.workflows.job import Reporter
-from tweetclf.workflows.problem import Config, Problem
+from tweetclf.workflows.problem import Config, Problem, vocabulary_section
 from tweetclf.workflows.settings import arguments, bind, check, takes
 
 
@@ -36,7 +36,7 @@ class NeuralJob:
         if not all(takes(model_class, name) for name in head):
             raise UserError(f"task={task.kind} needs an encoder, such as model=minilm.")
         batching = {key: config["data"][key] for key in ("batch_size", "max_length")}
-        section = "tokenizer" if "tokenizer" in config else "vectors"
+        section = vocabulary_section(config)
         vocabulary = bind(section, config[section])
         # With a teacher, those texts are among the training texts already.
         if problem.unlabelled and not problem.teacher and takes(vocabulary.func, "others"):
@@ -61,7 +61,7 @@ class NeuralJob:
         metric = self.judge.metric
         on_point = partial(_record, run, self.fold, metric, report if alone else None)
         prefix = f"fold_{self.fold}/" if self.folds > 1 else ""
-        scorer = Scorer(self.judge, metric, prefix, on_point)
+        scorer = Scorer(self.judge, prefix, on_point)
         checkpoints, logger = run.checkpoints(self.fold, self.folds), tracker.lightning_logger()
         return fit(
             self.model,

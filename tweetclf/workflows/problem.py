@@ -8,6 +8,7 @@ from tweetclf.data.partition import Fold
 from tweetclf.data.source import Source
 from tweetclf.data.splits import Split
 from tweetclf.errors import UserError
+from tweetclf.runs.folder import RunFolder
 from tweetclf.tasks.base import Decision, Task
 from tweetclf.tasks.kinds import TASKS
 from tweetclf.tasks.lesson import Lesson
@@ -31,11 +32,8 @@ class Problem:
     teacher: Teacher | None
 
     def training(self, fold: Fold) -> Lesson:
-        texts, targets = (
-            self.corpus.cleaned(self.clean, fold.train),
-            self.corpus.targets[fold.train],
-        )
-        lesson = Lesson(texts, targets, self.balanced)
+        texts = self.corpus.cleaned(self.clean, fold.train)
+        lesson = Lesson(texts, self.corpus.targets[fold.train], self.balanced)
         return self.teacher.extend(lesson, fold, self.clean) if self.teacher else lesson
 
     def validation(self, fold: Fold) -> Lesson:
@@ -47,10 +45,10 @@ def load_problem(config: Config) -> Problem:
     metric = check("metric", config["metric"], Literal[kind.metrics])
     decision = Decision(**arguments("decision", config["decision"], Decision))
     weights = check("class_weights", config["class_weights"], Literal["balanced"] | None)
-    clean, source = load_cleaner(config), load_source(config)
+    clean = load_cleaner(config)
     if kind.per_token and clean.steps:
         raise UserError(f"task={kind.kind} reads the texts as they are. Leave out cleaning.steps=.")
-    corpus = load_corpus(source, Split(**arguments("split", config["split"], Split)), kind.gold())
+    corpus = _corpus(config)
     positive = config["data"]["positive"]
     named = [] if positive in (None, "") else positive if isinstance(positive, list) else [positive]
     task = kind.of(corpus, list(map(str, named)))
@@ -60,6 +58,28 @@ def load_problem(config: Config) -> Problem:
     taught = check("teacher", config["teacher"], str | None)
     teacher = Teacher(taught, corpus, unlabelled) if taught else None
     return Problem(corpus, clean, task, metric, decision, bool(weights), unlabelled, teacher)
+
+
+def corpus_of(run: RunFolder) -> Corpus:
+    """A finished run's data, read again from the files that its config names."""
+    corpus = _corpus(run.read_config())
+    if corpus.fingerprints != run.read_fingerprints():
+        raise UserError(f"The data of {run.path} have changed. Restore the files.")
+    return corpus
+
+
+def _corpus(config: Config) -> Corpus:
+    split = Split(**arguments("split", config["split"], Split))
+    return load_corpus(load_source(config), split, task_class(config).gold())
+
+
+def vocabulary_section(config: Config) -> str:
+    """An encoder brings its own tokenizer, and a word model gets one with its vectors."""
+    return "tokenizer" if is_encoder(config) else "vectors"
+
+
+def is_encoder(config: Config) -> bool:
+    return "tokenizer" in config
 
 
 def task_class(config: Config) -> type[Task]:

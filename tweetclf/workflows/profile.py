@@ -11,11 +11,17 @@ from tweetclf.errors import UserError
 from tweetclf.ranges import Count
 from tweetclf.reports.pages import render_page
 from tweetclf.reports.profile.build import build_profile
-from tweetclf.reports.summary import data_name
+from tweetclf.reports.wording import data_name
 from tweetclf.text.words import WordSplitter, encoder
 from tweetclf.vectors.coverage import Coverage
 from tweetclf.vectors.download import is_cached
-from tweetclf.workflows.problem import Config, load_cleaner, load_source, task_class
+from tweetclf.workflows.problem import (
+    Config,
+    load_cleaner,
+    load_source,
+    task_class,
+    vocabulary_section,
+)
 from tweetclf.workflows.settings import bind, check
 
 
@@ -25,20 +31,20 @@ def profile(config: Config, output: Path | None, may_download: bool) -> tuple[di
     output = output or Path("runs", re.sub(r"[^\w.-]+", "_", f"profile-{name}.html"))
     if output.suffix.lower() != ".html":
         raise UserError(f"output={output} is no web page. End it in .html.")
-    clean, max_length = load_cleaner(config), config["data"].get("max_length", 2**31)
+    clean, max_length = load_cleaner(config), config["data"].get("max_length")
     gold = task_class(config).gold()
     columns, tables = load_source(config).read(gold, needs_label=False)
     kinds = gold.kinds(tables["train"], columns) if columns.label else []
     meter = partial(_measure, config, may_download)
     found = build_profile(
-        columns, tables, kinds, clean, meter, check("data.max_length", max_length, Count)
+        columns, tables, kinds, clean, meter, check("data.max_length", max_length, Count | None)
     )
     write_text(output, render_page("profile.html", name=name, **found))
     return found, output
 
 
 def _measure(config: Config, may_download: bool, texts: list[str]) -> tuple[Ints, Coverage | None]:
-    section = "tokenizer" if "tokenizer" in config else "vectors"
+    section = vocabulary_section(config)
     values = config.get(section, {})
     # Vectors that are made from the texts cover them all, and have no such key.
     if "min_coverage" not in values or (_is_remote(values) and not may_download):

@@ -5,7 +5,7 @@ import logging
 import operator
 import shutil
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ import optuna
 from optuna.trial import TrialState
 
 from tweetclf.errors import Diverged, Pruned, UserError
+from tweetclf.messages import show_log
 from tweetclf.ranges import Count, Whole
 from tweetclf.runs.folder import is_empty, locked
 from tweetclf.runs.parents import SearchFolder
@@ -33,7 +34,7 @@ _STEPS_PER_FOLD = 10_000
 _OUTCOMES = {TrialState.COMPLETE: "finished", TrialState.PRUNED: "pruned"}
 
 
-def search(config: Config, fixed: Collection[str], start_worker: Callable[[], None]) -> Finished:
+def search(config: Config, fixed: Collection[str]) -> Finished:
     """Return the best trial. The keys in `fixed` keep their values."""
     trials = check("search.trials", config["search"]["trials"], Count)
     workers = check("search.workers", config["search"]["workers"], Count)
@@ -69,7 +70,7 @@ def search(config: Config, fixed: Collection[str], start_worker: Callable[[], No
         # The seeds move on with the study, or a resumed search would draw the same points again.
         seeds = np.random.SeedSequence([config["seed"], len(study.trials)]).generate_state(workers)
         joblib.Parallel(max(len(shares), 1))(
-            joblib.delayed(_work)(config, space, share, int(seed), start_worker)
+            joblib.delayed(_work)(config, space, share, int(seed), log.isEnabledFor(logging.INFO))
             for share, seed in zip(shares, seeds, strict=False)
         )
         if not study.get_trials(states=[TrialState.COMPLETE]):
@@ -93,10 +94,9 @@ def _study(folder: SearchFolder, config: Config, seed: int = 0) -> optuna.Study:
     )
 
 
-def _work(
-    config: Config, space: Space, trials: int, seed: int, start_worker: Callable[[], None]
-) -> None:
-    start_worker()
+def _work(config: Config, space: Space, trials: int, seed: int, verbose: bool) -> None:
+    if verbose and not log.isEnabledFor(logging.INFO):  # A new process.
+        show_log()
     folder = SearchFolder(Path(config["out"]))
     study = _study(folder, config, seed)
     for _ in range(trials):
@@ -108,7 +108,7 @@ def _work(
             score = _try(config, trial, run.path)
         except (Pruned, Diverged) as stop:
             log.info(f"Trial {trial.number}: {stop}")
-            shutil.rmtree(run.path)
+            shutil.rmtree(run.path, ignore_errors=True)
             trial.set_user_attr("diverged", isinstance(stop, Diverged))
             study.tell(
                 trial, state=TrialState.PRUNED if isinstance(stop, Pruned) else TrialState.FAIL

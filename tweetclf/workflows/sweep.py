@@ -1,4 +1,4 @@
-"""What a sweep adds to its jobs: a folder for each, and a comparison at the end."""
+"""A command's jobs: running one, naming its folder in a sweep, and comparing them at the end."""
 
 import hashlib
 import json
@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING
 from tweetclf.runs.settings import decisive
 from tweetclf.workflows.problem import Config
 from tweetclf.workflows.settings import bind
+from tweetclf.workflows.train import Finished, train
 
 if TYPE_CHECKING:
     from tweetclf.workflows.compare import Comparison
+
+
+def train_or_search(config: Config, typed: set[str], sweep: str | None = None) -> Finished | None:
+    """One job. A search leaves the `typed` keys as they are."""
+    if not config["search"]["trials"]:
+        return train(config, sweep)
+    from tweetclf.workflows.search import search
+
+    return search(config, typed)
 
 
 def job_name(config: Config) -> str:

@@ -1,5 +1,6 @@
 """One training run, from a resolved config to a finished run folder."""
 
+import gc
 import logging
 import time
 from collections import Counter
@@ -44,9 +45,10 @@ def train(
     run, resume = RunFolder(Path(config["out"])), check("resume", config["resume"], bool)
     job_class: type[Job] = get_class(config["job"])
     if not is_leader():
-        problem = load_problem(config)
-        for fold in problem.corpus.parts.folds:
-            job_class(config, problem, fold).fit(run, Tracker(), None)
+        if not run.model.exists():  # The leader skips a finished run too.
+            problem = load_problem(config)
+            for fold in problem.corpus.parts.folds:
+                job_class(config, problem, fold).fit(run, Tracker(), None)
         return None
 
     check_folder(run, resume)
@@ -81,6 +83,8 @@ def train(
                 if len(folds) > 1:
                     log.info(f"Fold {fold.number} of {len(folds)}")
                 if fits:
+                    del job
+                    gc.collect()  # A model and its Trainer hold each other.
                     with _timed(timings, "prepare"):
                         job = job_class(config, problem, fold)
                 with _timed(timings, "train"):

@@ -12,7 +12,7 @@ from tweetclf.reports.comparison.results import Found, Result
 from tweetclf.reports.comparison.tables import records
 from tweetclf.reports.comparison.tweets import Answers, describe_tweets
 from tweetclf.reports.pages import render_page
-from tweetclf.reports.summary import metric_name
+from tweetclf.reports.wording import metric_name
 from tweetclf.tasks.base import sign
 from tweetclf.tasks.classification import Classification
 

@@ -10,7 +10,8 @@ from tweetclf.errors import UserError, suggest
 from tweetclf.reports.comparison.configurations import Configuration, group_seeds
 from tweetclf.reports.comparison.results import Result
 from tweetclf.reports.comparison.statistics import LEVEL, Estimate, estimate, p_value
-from tweetclf.reports.summary import choices_made, data_name, in_words, metric_name
+from tweetclf.reports.summary import choices_made
+from tweetclf.reports.wording import data_name, in_words, metric_name
 from tweetclf.tasks.base import sign
 
 

@@ -11,11 +11,11 @@ import pandas as pd
 
 from tweetclf.arrays import Array, Floats, Ints
 from tweetclf.data.roles import Columns
-from tweetclf.errors import describe, first_line
-from tweetclf.reports.summary import data_name
+from tweetclf.errors import describe, first_line, listing
 from tweetclf.runs.finding import walk
 from tweetclf.runs.folder import RunFolder
 from tweetclf.runs.parents import AutoFolder, SearchFolder
+from tweetclf.runs.settings import flatten
 from tweetclf.tasks.base import Task
 
 
@@ -50,9 +50,11 @@ class Found:
 def find_results(paths: list[Path]) -> Found:
     found, cohorts = Found(), defaultdict(list)
     folders = {each.path.resolve(): each for path in paths for each in walk(path)}
-    root = os.path.commonpath([path.absolute() for path in paths])
+    whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
+    # On Windows, folders on two drives have no parent in common.
+    root = os.path.commonpath(whole) if len({path.drive for path in whole}) == 1 else None
     for folder in folders.values():
-        name = Path(os.path.relpath(folder.path, root)).as_posix()
+        name = Path(os.path.relpath(folder.path, root) if root else folder.path).as_posix()
         name = folder.path.resolve().name if name == "." else name
         try:
             if isinstance(folder, SearchFolder):
@@ -75,6 +77,11 @@ def find_results(paths: list[Path]) -> Found:
 
 
 _SEARCH_KEYS = ("metric", "best_trial", "importances", "trials")
+_NEEDED = (
+    *("name", "seed", "data.name", "data.task", "data.path", "split.seed", "split.group"),
+    *("split.duplicates", "metric", "positive", "folds", "texts_per_second", "timings.prepare"),
+    *("timings.train", "epoch"),
+)
 
 
 def read_result(name: str, folder: RunFolder) -> Result:
@@ -83,19 +90,10 @@ def read_result(name: str, folder: RunFolder) -> Result:
         raise ValueError("part of its model is missing")
     config, history, task = folder.read_config(), folder.read_history(), manifest.task
     # Looked up now, so that a file that lacks one of them is this run's fault alone.
-    _ = (
-        config["name"],
-        data_name(config["data"]),
-        config["split"]["seed"],
-        config["seed"],
-        history["epoch"],
-    )
-    _ = (
-        task.metrics.index(metrics["metric"]),
-        metrics["timings"]["train"],
-        metrics["texts_per_second"],
-    )
-    _ = [metrics[split]["per_class"] for split in ("val", "test") if split in metrics]
+    present = {*flatten(config), *flatten(metrics), *history}
+    needed = {*_NEEDED, *(f"{split}.per_class" for split in ("val", "test") if split in metrics)}
+    if needed - present or metrics["metric"] not in task.metrics:
+        raise ValueError(f"it lacks {listing(sorted(needed - present)) or 'its metric'}")
     splits = scored_splits(task, manifest.columns, folder.read_predictions())
     for split in "val", "test":
         rows = np.isfinite(splits[split].predictions).all(axis=1).sum() if split in splits else 0

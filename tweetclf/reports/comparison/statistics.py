@@ -37,9 +37,7 @@ class Estimate:
         return float(low), float(high)
 
 
-def estimate(
-    metric: str, configurations: list[list[tuple[Task, Scored]]], seed: int = 0
-) -> list[Estimate]:
+def estimate(metric: str, configurations: list[list[tuple[Task, Scored]]]) -> list[Estimate]:
     """Resample groups of duplicates, not rows: copies of a tweet are right or wrong together."""
     runs = [run for seeds in configurations for run in seeds]
     task, (targets, _, numbers) = runs[0]
@@ -61,7 +59,7 @@ def estimate(
             n_resamples=_SAMPLES,
             batch=max(1, _CELLS_AT_ONCE // max(len(targets), 4 * task.outputs * len(runs))),
             method="percentile",
-            rng=np.random.default_rng(seed),
+            rng=np.random.default_rng(0),
         ).bootstrap_distribution
     ends = np.cumsum([len(seeds) for seeds in configurations])[:-1]
     return [

@@ -5,7 +5,7 @@ from typing import Any
 from tweetclf.reports import markdown
 from tweetclf.reports.comparison.leaderboard import Entry, Leaderboard
 from tweetclf.reports.comparison.statistics import Estimate
-from tweetclf.reports.summary import aligned
+from tweetclf.reports.wording import aligned
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

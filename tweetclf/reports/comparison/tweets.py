@@ -7,7 +7,7 @@ import pandas as pd
 
 from tweetclf.arrays import Array, Floats, Ints
 from tweetclf.reports.comparison.results import Result, input_columns, stored_name
-from tweetclf.reports.summary import in_one
+from tweetclf.reports.wording import in_one
 from tweetclf.tasks.base import Task
 
 # These bound the page's size, however many rows and runs there are.

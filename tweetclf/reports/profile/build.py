@@ -32,7 +32,7 @@ def build_profile(
     kinds: list[str],
     clean: Cleaner,
     meter: Meter,
-    max_length: int,
+    max_length: int | None,
 ) -> dict[str, Any]:
     table = tables["train"]
     texts = table[columns.text]
@@ -75,8 +75,8 @@ def build_profile(
             "examples": [pair for pair, _ in zip(changed, range(_EXAMPLES), strict=False)],
             "coverage": coverage,
             "max_length": max_length,
-            "cut": int(np.sum(lengths > max_length)),
-            "cut_share": float(np.mean(lengths > max_length)),
+            "cut": int(np.sum(lengths > (max_length or np.inf))),
+            "cut_share": float(np.mean(lengths > (max_length or np.inf))),
             "length_99": int(np.ceil(np.quantile(lengths, 0.99))),
             "longest": int(lengths.max()),
         },

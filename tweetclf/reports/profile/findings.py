@@ -89,7 +89,7 @@ def _of_classes(profile: dict[str, Any]) -> Iterator[Finding]:
         yield Finding(
             f"The class {classes[-1]['name']} has only {classes[-1]['share']:.1%} of the rows.",
             f"Always answering {classes[0]['name']} is {classes[0]['share']:.0%} accurate, so "
-            "judge by macro F1, the default. For tfidf, try model.class_weight=balanced.",
+            "judge by macro F1, the default. If it is still missed, try class_weights=balanced.",
         )
     if profile["unlabelled"]:
         yield Finding(

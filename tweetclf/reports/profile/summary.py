@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tweetclf.reports.summary import aligned
+from tweetclf.reports.wording import aligned
 
 
 def summarise_profile(profile: dict[str, Any]) -> str:
@@ -20,8 +20,9 @@ def summarise_profile(profile: dict[str, Any]) -> str:
         f"{profile['rows']:,} rows",
         f"{len(profile['classes']):,} class(es)",
         f"{profile['copies']['count']:,} near-duplicates",
-        f"{reading['cut_share']:.1%} cut at {reading['max_length']} tokens",
     ]
+    if reading["max_length"]:
+        facts.append(f"{reading['cut_share']:.1%} cut at {reading['max_length']} tokens")
     found = "\n".join(f"- {fact} {advice}" for fact, advice in profile["findings"])
     blocks = [", ".join(facts), aligned(table), found or "Nothing stands in the way of training."]
     return "\n\n".join(blocks)

@@ -12,7 +12,7 @@ from tweetclf.errors import UserError
 from tweetclf.text.lists import NLTK_ENGLISH
 from tweetclf.text.words import WordSplitter
 from tweetclf.training.schedule import Schedule
-from tweetclf.workflows.problem import Config, Problem
+from tweetclf.workflows.problem import Config, Problem, is_encoder
 
 _REFERENCE_FLOPS = 80e9
 _GPU_GAIN = 15  # A cautious guess, which the first encoder's real time then corrects.
@@ -43,7 +43,7 @@ class Candidate:
 
     @property
     def is_encoder(self) -> bool:
-        return "tokenizer" in self.config
+        return is_encoder(self.config)
 
     def epochs(self, size: Size) -> list[int]:
         """The numbers of epochs that it may be given, from its own default down."""
@@ -69,10 +69,8 @@ class Planner:
         """`speed` is this machine's, in reference cores."""
         self._size, self._speed = size, speed
         self.gpu = False  # Known once a neural model has trained.
-        self._slowness = {
-            False: 1.0,
-            True: 1.0,
-        }  # By whether it is an encoder: real time over estimate.
+        # Real time over estimate, by whether the candidate is an encoder.
+        self._slowness = {False: 1.0, True: 1.0}
 
     def plan(self, candidates: list[Candidate], seconds: float) -> list[Step]:
         """The strongest get their time first, and the cheapest run first."""
@@ -91,13 +89,8 @@ class Planner:
         # Small models gain little from more cores.
         row = tokens * candidate.cost / 1e6 / (self._speed if large else min(self._speed, 1.3))
         passes = 1 + (epochs - 1) * (_LATER_EPOCH if large else 1)
-        training = (
-            (size.train + size.val * _FORWARD)
-            * passes
-            * row
-            * self._slowness[large]
-            / (_GPU_GAIN if self.gpu and large else 1)
-        )
+        pace = self._slowness[large] / (_GPU_GAIN if self.gpu and large else 1)
+        training = (size.train + size.val * _FORWARD) * passes * row * pace
         predicting = row * _FORWARD * (0.7 if large else 0.3)
         seconds = size.folds * (candidate.setup + training + size.val * predicting)
         return Step(

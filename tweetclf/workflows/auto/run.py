@@ -12,6 +12,7 @@ import yaml
 
 from tweetclf.config.composing import compose
 from tweetclf.config.files import CONF
+from tweetclf.config.overrides import keys_of
 from tweetclf.errors import UserError, listing
 from tweetclf.reports.comparison.leaderboard import rank
 from tweetclf.reports.comparison.results import read_result
@@ -97,12 +98,8 @@ def auto(overrides: list[str], out: Path, limits: Limits) -> Outcome:
             raise UserError(f"No candidate is left ({reasons}). Raise the budget or the limits.")
         if len(contest.allowed) > 1 and isinstance(problem.task, Classification):
             together = contest.folder.run("ensemble")
-            weights = (
-                ensemble([run.path for run in contest.allowed], together.path, problem.decision)
-                .run.model.read()
-                .weights
-            )
-            if len(weights or []) > 1:
+            ensemble([run.path for run in contest.allowed], together.path, problem.decision)
+            if len(together.model.read().weights or []) > 1:
                 contest.admit(together)
             else:
                 contest.drop(together, "one model got all the weight")
@@ -118,7 +115,7 @@ def auto(overrides: list[str], out: Path, limits: Limits) -> Outcome:
 
 def _with_test(overrides: list[str]) -> tuple[list[str], Problem]:
     """Set test rows aside, unless the user has decided on them. A labelled test file wins."""
-    given = {each.lstrip("+").partition("=")[0] for each in overrides}
+    given = keys_of(overrides)
     if chosen := [
         key for key in given if key.startswith(("model", "experiment", "search", "resume"))
     ]:
@@ -140,7 +137,7 @@ def _candidates(overrides: list[str], size: Size, contest: _Contest) -> list[Can
     language = "english" if size.english else "other"
     log.info(f"The texts are {'mostly' if size.english else 'not'} English")
     listed: dict[str, Any] = yaml.safe_load((CONF / "auto.yaml").read_bytes())["candidates"]
-    own_vectors = any(each.partition("=")[0] in _VECTORS for each in overrides)
+    own_vectors = not keys_of(overrides).isdisjoint(_VECTORS)
     candidates = []
     for name, about in listed.items():
         if about["language"] not in ("any", language):

@@ -1,7 +1,6 @@
 """Training candidates in another process, which can be ended when the time is up."""
 
 import logging
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
 
 import tweetclf
+from tweetclf.messages import show_log
 from tweetclf.workflows.problem import Config
 
 _LATENCY_TEXTS = 21
@@ -41,9 +41,7 @@ def train_candidate(config: Config, verbose: bool) -> bool:
     """Returns whether it trained on a GPU."""
     from tweetclf.workflows.train import train
 
-    log = logging.getLogger("tweetclf")
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
-    log.setLevel(logging.INFO if verbose else logging.WARNING)
+    show_log(logging.INFO if verbose else logging.WARNING)
     logging.getLogger("tweetclf.data").setLevel(logging.WARNING)  # The caller has said all that.
     finished = train(config, test=False)
     return finished is not None and finished.metrics["folds"][0]["device"] != "cpu"

@@ -3,8 +3,8 @@
 import logging
 
 
-def show_log() -> None:
-    """Each worker process of a sweep or search calls this too."""
+def show_log(level: int = logging.INFO) -> None:
+    """Each worker process calls this too."""
     log = logging.getLogger("tweetclf")
     log.handlers, log.propagate = [logging.StreamHandler()], False
-    log.setLevel(logging.INFO)
+    log.setLevel(level)
