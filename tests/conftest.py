@@ -215,6 +215,14 @@ def make_encoder(folder, kind="bert", width=32):
     return folder
 
 
+def cache_encoder(cache, name, folder):
+    """Lay a folder out as the hub client would have downloaded it."""
+    cached, commit = cache / f"models--{name.replace('/', '--')}", "0" * 40
+    shutil.copytree(folder, cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(commit)
+
+
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return make_encoder(tmp_path_factory.mktemp("encoder"))

@@ -95,7 +95,7 @@ def test_agrees_with_its_torch_module(trained):
     trained.module.eval()
     texts = ODD_TEXTS + [text for _, text, _ in toy_rows(20, seed=1)]
     folder = find_model(trained.moved)
-    tokens = folder.members(1)[0].read_encoder()(Cleaner(**folder.read().cleaning)(texts))
+    tokens = next(folder.members(1)).read_encoder()(Cleaner(**folder.read().cleaning)(texts))
     ids, mask = tokens.pad(np.arange(len(texts)))
     with torch.no_grad():
         expected = trained.module(torch.from_numpy(ids), torch.from_numpy(mask)).softmax(dim=1)

@@ -8,16 +8,37 @@ import pytest
 from conftest import ROOT, cli, results, toy_rows, train, write_csv
 
 import tweetclf
+from tweetclf.models.textcnn import TextCNN
 
 FIXTURES = ROOT / "tests" / "fixtures"
-STORED = sorted(path for path in FIXTURES.glob("*/*") if path.is_dir())
+STORED = sorted(path for path in FIXTURES.glob("format-*/*") if path.is_dir())
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_stored_model_predicts_as_it_did(path):
     expected = json.loads((path.parent / "expected.json").read_bytes())
-    found = tweetclf.load(path).predict_proba(expected["texts"])
-    np.testing.assert_allclose(found, expected["probabilities"][path.name], atol=1e-4)
+    model, records = tweetclf.load(path), [{"text": t, "label": "fire"} for t in expected["texts"]]
+    if path.name in expected["probabilities"]:
+        # On another processor, a last bit can round an 8-bit number the other way.
+        close = 1e-2 if "8-bit" in path.name else 1e-4
+        found = model.predict_proba(expected["texts"])
+        np.testing.assert_allclose(found, expected["probabilities"][path.name], atol=close)
+    if "answers" in expected:
+        assert model.predict(records) == expected["answers"][path.name]
+
+
+@pytest.mark.parametrize("run", sorted(FIXTURES.glob("*/textcnn")), ids=lambda run: run.parent.name)
+def test_stored_run_is_compared_and_its_checkpoint_loads(run, tmp_path):
+    result = cli("compare", run, f"output={tmp_path / 'page.html'}")
+    assert f"{results(run)[0]['val']['macro_f1']:.3f}" in result.out
+    model = TextCNN.load_from_checkpoint(run / "checkpoints" / "best.ckpt", weights_only=True)
+    assert model.hparams["outputs"] == 3
+
+
+def test_a_newer_run_is_refused(tmp_path):
+    metrics = shutil.copytree(FIXTURES / "format-2" / "textcnn", tmp_path / "run") / "metrics.json"
+    metrics.write_text(json.dumps(json.loads(metrics.read_text()) | {"format_version": 99}))
+    assert "has format 99, and this tweetclf reads up to" in cli("compare", tmp_path).err
 
 
 def test_a_run_of_format_1_is_compared_joined_resumed_and_repeated(tmp_path, monkeypatch):

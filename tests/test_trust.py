@@ -10,7 +10,7 @@ from pathlib import Path
 import onnx
 import pytest
 import yaml
-from conftest import cli, forked, train
+from conftest import cache_encoder, cli, forked, train
 
 import tweetclf
 
@@ -114,10 +114,7 @@ def test_cached_vectors_and_encoders_need_no_network(toy, encoder, server, tmp_p
     server.files["vectors.txt"] = b"smoke 1 2\nrain 2 1\n"
     words = "vectors=glove", f"vectors.url={server.url}/vectors.txt", "vectors.min_coverage=0"
     train(toy, tmp_path / "first", *words, "vectors.dim=2", "trainer.max_epochs=1")
-    cached, commit = tmp_path / "hub" / "models--own--tiny", "0" * 40
-    shutil.copytree(encoder, cached / "snapshots" / commit)
-    (cached / "refs").mkdir()
-    (cached / "refs" / "main").write_text(commit)
+    cache_encoder(tmp_path / "hub", "own/tiny", encoder)
     patch = request.getfixturevalue("monkeypatch")
     patch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     request.getfixturevalue("no_network")

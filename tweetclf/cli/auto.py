@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 
 from tweetclf.cli import closing
-from tweetclf.cli.keys import Keys, listed, split_off
+from tweetclf.cli.keys import Keys, listed
+from tweetclf.cli.training_keys import split_off
 from tweetclf.runs.folder import new_path
 
 _OWN = ("budget", "max_latency_ms", "max_size_mb", "out")

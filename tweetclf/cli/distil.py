@@ -3,7 +3,7 @@
 import sys
 
 from tweetclf.cli.closing import run_message
-from tweetclf.cli.keys import split_off
+from tweetclf.cli.training_keys import split_off
 from tweetclf.config.files import groups
 from tweetclf.errors import UserError
 

@@ -1,7 +1,6 @@
 """The keys of a command that does without Hydra, so that a value is taken exactly as typed."""
 
-import difflib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,21 +72,6 @@ class Keys(dict[str, Any]):
                 "class= says which class recall=, precision= or top= is about. Add one."
             )
         return tweetclf.load(run)
-
-
-def split_off(arguments: list[str], own: Collection[str]) -> tuple[list[str], list[str]]:
-    """A command's own arguments as typed, and the others as overrides of the training config."""
-    from tweetclf.config.overrides import check_choices, keys_of, translate
-
-    if stray := [each for each in arguments if "=" not in each]:
-        raise UserError(f"{stray[0]!r} is not key=value. Name a file as in data.path={stray[0]}.")
-    others = [each for each in arguments if each.partition("=")[0] not in own]
-    check_choices(others)
-    for key in keys_of(others):  # Hydra would suggest only the keys of `train`.
-        if "." not in key and (near := difflib.get_close_matches(key, own, n=1, cutoff=0.8)):
-            raise unknown_key(key, near)
-    typed = [each for each in arguments if each not in others]
-    return typed, [translate(each, sweep=False) for each in others]
 
 
 def folders_and_keys(

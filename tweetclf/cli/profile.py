@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tweetclf.cli.closing import labelled
-from tweetclf.cli.keys import split_off
+from tweetclf.cli.training_keys import split_off
 from tweetclf.config.files import groups
 
 

@@ -68,7 +68,8 @@ def _hash_words(texts: Sequence[str]) -> tuple[Array, Ints]:
 
     A word is a run of letters and digits in any case, or one other character that is no space.
     """
-    hashes, counts = [np.empty(0, np.uint32)], [np.empty(0, np.int64)]
+    hashes: list[Array] = [np.empty(0, np.uint32)]
+    counts = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _CHUNK):
         chunk = texts[first : first + _CHUNK]
         codes = _character_codes(f" {' '.join(chunk)}")
