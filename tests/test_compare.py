@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -61,7 +62,8 @@ def test_damaged_run_is_named_and_left_out(runs, name):
     else:
         (run / name).write_bytes((run / name).read_bytes()[:60])
     said, table = leaderboard(runs)
-    assert f"{run.name}: {'unfinished' if name == 'model' else 'damaged'}" in said
+    reason = "unfinished" if name == "model" else f"({name} is )?damaged"
+    assert re.search(f"{run.name}: {reason}", said)
     assert table.seeds.sum() == 3
 
 

@@ -45,11 +45,13 @@ def test_calibration_undoes_a_temperature_and_a_bias(shares):
 def test_a_class_that_the_validation_rows_lack_is_not_suppressed(classes):
     gold, truth = world(np.random.default_rng(0), 3000, np.ones(classes))
     plain = SingleLabel(list(range(classes)), [])
-    task = plain.tuned(gold[gold > 0], truth[gold > 0], "macro_f1", Decision())
-    before, after = (
-        each.score(gold, each.adjust(truth))["per_class"][0]["recall"] for each in (plain, task)
-    )
-    assert after == pytest.approx(before, abs=0.03)
+
+    def recall(metric):
+        task = plain.tuned(gold[gold > 0], truth[gold > 0], metric, Decision()) if metric else plain
+        return task.score(gold, task.adjust(truth))["per_class"][0]["recall"]
+
+    assert recall("accuracy") == pytest.approx(recall(None), abs=0.03)
+    assert recall("macro_f1") > recall(None) - 0.03
 
 
 def test_perfect_validation_rows_do_not_make_a_model_certain():

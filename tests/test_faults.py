@@ -84,6 +84,12 @@ def test_training_on_a_full_disk_says_so_and_resumes(settings, tmp_path, most_by
     assert_same(tmp_path / "whole", tmp_path / "cut")
 
 
+def test_a_search_on_a_full_disk_says_so(tmp_path):
+    arguments = "train", "model=words", "search.trials=2", "logger=none"
+    with forked(tmp_path, *arguments, most_bytes=9000) as (_, lines):
+        assert "search.db cannot be used" in lines.read().splitlines()[-1]
+
+
 @pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx"])
 def test_prediction_on_a_full_disk_keeps_the_earlier_output(toy, toy_run, tmp_path, ending):
     (output := tmp_path / f"answers.{ending}").write_text("earlier")

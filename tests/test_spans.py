@@ -96,6 +96,7 @@ def run(tmp_path_factory):
         "model.frozen_layers=0",
         "model.lr=4e-3",
         "model.dropout=0",
+        "trainer.precision=32-true",  # The same on every processor.
     ]
     said = train(
         data,

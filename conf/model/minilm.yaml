@@ -11,6 +11,7 @@ model:
 
 schedule:
   steps: 400
+  min_epochs: 2
 
 search:
   space:

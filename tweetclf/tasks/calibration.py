@@ -5,6 +5,7 @@ import numpy as np
 from tweetclf.arrays import Array, Floats
 
 _MOST_CELLS = 2_000_000  # A few numbers need no more rows than this to be fitted.
+_BINS = 15
 _SCALES = 0.05, 20.0
 # How strongly the bias is held at 0. It tells only where a class has a handful of rows.
 _PRIOR = 0.1
@@ -52,7 +53,7 @@ def _fit(logits: Floats, marks: Array) -> tuple[float, Floats]:
     return float(scale), bias + centre * (1 - scale)
 
 
-def calibration_error(right: Array, confidence: Floats, bins: int = 15) -> float:
+def calibration_error(right: Array, confidence: Floats) -> float:
     """The gap between confidence and the share that is right, as a mean over equal bins."""
-    places = np.minimum((confidence * bins).astype(int), bins - 1)
+    places = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(places, confidence - right)).sum() / len(right))

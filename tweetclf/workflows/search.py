@@ -5,7 +5,8 @@ import logging
 import operator
 import shutil
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,9 @@ import joblib
 import numpy as np
 import optuna
 from optuna.trial import TrialState
+from sqlalchemy.exc import DBAPIError
 
-from tweetclf.errors import Diverged, Pruned, UserError
+from tweetclf.errors import Diverged, Pruned, UserError, first_line
 from tweetclf.messages import show_log
 from tweetclf.ranges import Count, Whole
 from tweetclf.runs.folder import is_empty, locked
@@ -52,7 +54,7 @@ def search(config: Config, fixed: Collection[str]) -> Finished:
     if not len(corpus.parts.val):
         raise UserError("A search needs validation rows to choose by. Set split.val= above 0.")
 
-    with locked(folder.path):
+    with locked(folder.path), _storage_faults(folder):
         study = _study(folder, config)
         now = config, corpus.fingerprints
         if any(map(_is_done, study.trials)):
@@ -77,6 +79,18 @@ def search(config: Config, fixed: Collection[str]) -> Finished:
             raise UserError("Every trial's loss was not finite. Lower search.space.model.lr.high=.")
         folder.write_summary(_summary(study, config["metric"]))
     return Finished(folder.best(), folder.best().read_metrics())
+
+
+@contextmanager
+def _storage_faults(folder: SearchFolder) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, optuna.exceptions.StorageInternalError) as error:
+        reason = first_line(error.__cause__ or error)
+        raise UserError(
+            f"{folder.storage} cannot be used ({reason}). Make room on its disk and add "
+            "resume=true, or give another out=."
+        ) from None
 
 
 def _study(folder: SearchFolder, config: Config, seed: int = 0) -> optuna.Study:

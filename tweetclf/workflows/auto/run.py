@@ -13,7 +13,7 @@ import yaml
 from tweetclf.config.composing import compose
 from tweetclf.config.files import CONF
 from tweetclf.config.overrides import keys_of
-from tweetclf.errors import UserError, listing
+from tweetclf.errors import UserError, describe, listing
 from tweetclf.reports.comparison.leaderboard import rank
 from tweetclf.reports.comparison.results import read_result
 from tweetclf.reports.comparison.verdict import verdict
@@ -210,7 +210,7 @@ def _train(
     except UserError as error:
         contest.drop(run, str(error).partition(". ")[0])  # The remedy is for `train`.
     except Exception as error:  # Such as a GPU without memory: the cheaper runs still stand.
-        contest.drop(run, repr(error)[:200])
+        contest.drop(run, describe(error) or repr(error)[:200])
     else:
         # Estimated anew, as it is only now known whether there is a GPU.
         planner.learn(
