@@ -21,6 +21,7 @@ from hypothesis import settings
 
 from tweetclf.cli.main import main
 from tweetclf.data import corpus
+from tweetclf.vectors import sources
 
 ROOT = Path(__file__).parents[1]
 
@@ -150,8 +151,9 @@ def _private_folders(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _fresh_corpus():
+def _nothing_remembered():
     corpus._load.cache_clear()
+    sources._vocabulary.cache_clear()
 
 
 @pytest.fixture

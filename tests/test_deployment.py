@@ -3,6 +3,7 @@
 import shutil
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from conftest import ATTACK, CUES, cli, results, toy_rows, train, write_csv
@@ -184,16 +185,19 @@ def test_triage(toy_run, tmp_path):
     )
 
 
-def test_rows_to_label_train_again_beside_the_first_file(toy, toy_run, tmp_path):
-    new, out = (
-        write_csv(tmp_path / "new.csv", [row[:2] for row in toy_rows(50, seed=3)]),
-        tmp_path / "data" / "next.csv",
-    )
-    cli("predict", f"run={toy_run}", f"input={new}", "label_next=9", f"output={out}")
-    pd.read_csv(out).assign(label=list(CUES) * 3).to_csv(out, index=False)
-    shutil.copy(toy, out.parent)
-    train(out.parent, tmp_path / "run", "model=words", "split.val=0")
-    assert results(tmp_path / "run")[0]["folds"][0]["train_rows"] == 309
+@pytest.mark.parametrize("first", [0, 1], ids=["with ids", "without"])
+def test_rows_to_label_train_again_beside_the_first_file(tmp_path, first):
+    (data := tmp_path / "data").mkdir()
+    rows = [[*row[first:], "" if n else "place"] for n, row in enumerate(toy_rows(60))]
+    train(write_csv(data / "first.csv", rows), tmp_path / "before", "model=words")
+    new = write_csv(tmp_path / "new.csv", [row[:2] for row in toy_rows(50, seed=3)])
+    out = data / "next.xlsx"
+    cli("predict", f"run={tmp_path / 'before'}", f"input={new}", "label_next=9", f"output={out}")
+    widths = openpyxl.load_workbook(out).active.column_dimensions
+    assert widths["BA"[first]].width > 20  # The text can be read as the workbook opens.
+    pd.read_excel(out).assign(label=list(CUES) * 3).to_excel(out, index=False)
+    train(data, tmp_path / "run", "model=words", "split.val=0")
+    assert results(tmp_path / "run")[0]["folds"][0]["train_rows"] == 69
 
 
 @pytest.mark.parametrize("run", ["run", "run/model"])

@@ -18,6 +18,7 @@ from conftest import CUES, FILLER, ROOT, assert_same, cli, forked, toy_rows, wri
 
 import tweetclf
 from tweetclf.runs.folder import RunFolder
+from tweetclf.vectors import sources
 
 KILLS = int(os.environ.get("TWEETCLF_KILLS", 6))
 
@@ -140,6 +141,7 @@ def test_a_cut_off_cache_or_checkpoint_is_named(settings, tmp_path):
     assert "last.ckpt is damaged" in cli(*resume).err
     run.drop_checkpoints()
     halve(table := next(tmp_path.rglob("table.npy")))
+    sources._vocabulary.cache_clear()  # As in a new process.
     assert f"{table.parent} is damaged" in cli(*resume).err
     shutil.rmtree(table.parent)
     assert cli(*resume).code == 0

@@ -13,6 +13,7 @@ import yaml
 from conftest import cache_encoder, cli, forked, train
 
 import tweetclf
+from tweetclf.vectors import sources
 
 
 class Trap:
@@ -118,6 +119,7 @@ def test_cached_vectors_and_encoders_need_no_network(toy, encoder, server, tmp_p
     patch = request.getfixturevalue("monkeypatch")
     patch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     request.getfixturevalue("no_network")
+    sources._vocabulary.cache_clear()  # As in a new process.
     train(toy, tmp_path / "second", *words, "vectors.dim=2", "trainer.max_epochs=1")
     train(toy, tmp_path / "third", "model=bert", "model.name=own/tiny", "trainer.max_epochs=1")
     assert tweetclf.load(tmp_path / "third").labels == ["fire", "flood", "none"]

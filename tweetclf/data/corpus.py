@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tweetclf.arrays import Array, Ints
-from tweetclf.data.columns import choose
+from tweetclf.data.columns import SOURCE_COLUMN, choose
 from tweetclf.data.duplicates import group_duplicates
 from tweetclf.data.gold.base import Gold
 from tweetclf.data.gold.classes import Classes
@@ -36,6 +36,7 @@ class Corpus:
     groups: Ints  # Near-duplicates share a number.
     parts: Partition
     unlabelled_test: pd.DataFrame | None
+    header: list[str]  # The training file's own columns.
     _cleaned: dict[str, list[str]] = field(default_factory=dict)
 
     def texts(self, rows: Ints) -> list[str]:
@@ -95,7 +96,8 @@ def _load(source: Source, split: Split, kind: type[Gold], _digest: str) -> Corpu
     strata[pool] = gold.strata(targets[pool])
     parts = partition(origins, strata, groups, named, split)
     gold.check_split([targets[fold.train] for fold in parts.folds], targets[parts.val])
-    corpus = Corpus(table, columns, gold, targets, groups, parts, unlabelled_test)
+    header = [name for name in tables["train"].columns if name != SOURCE_COLUMN]
+    corpus = Corpus(table, columns, gold, targets, groups, parts, unlabelled_test, header)
     _log_split(corpus)
     return corpus
 

@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,6 +16,8 @@ from tweetclf.errors import UserError, listing
 Columns = Mapping[str, Sequence[Any]]
 
 _ENDINGS = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx")
+_MEASURED_ROWS = 200
+_WIDEST_COLUMN = 80
 
 
 def check_output(path: Path) -> None:
@@ -119,10 +121,16 @@ def _workbook(chunks: Iterable[Columns], path: Path) -> None:
     import xlsxwriter
 
     rows = (row for columns in _flat(chunks) for row in zip(*columns, strict=True))
+    head = list(islice(rows, _MEASURED_ROWS))
     with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": str(path.parent)}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for y, row in enumerate(rows):
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+        for x, cells in enumerate(zip(*head, strict=True)):
+            width = min(max(len(str(cell)) for cell in cells) + 4, _WIDEST_COLUMN)
+            sheet.set_column(x, x, width, wrapped)
+        for y, row in enumerate(chain(head, rows)):
             for x, cell in enumerate(row):
                 # A string cell is never run as a formula, nor rounded as a long number is.
                 write = sheet.write_string if isinstance(cell, str) else sheet.write
@@ -131,3 +139,4 @@ def _workbook(chunks: Iterable[Columns], path: Path) -> None:
                         f"Row {y:,} does not fit in a workbook, which holds 1,048,575 rows and "
                         "32,767 characters in a cell. Write a .csv or .parquet file."
                     )
+        sheet.autofilter(0, 0, y, x)

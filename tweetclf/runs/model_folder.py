@@ -33,6 +33,7 @@ class Manifest:
     columns: Columns  # The training file's.
     folds: int
     weights: list[float] | None = None  # In an ensemble, one for each of its parts.
+    header: list[str] | None = None  # All the training file's columns.
 
 
 class Member:
@@ -96,8 +97,10 @@ class ModelFolder:
             task = TASKS[content["task"].pop("kind")](**content["task"])
             names: Any = content["columns"].items()
             columns: Any = {role: tuple(n) if isinstance(n, list) else n for role, n in names}
-            folds, weights = content["folds"], content.get("weights")
-            return Manifest(task, content["cleaning"], Columns(**columns), folds, weights)
+            later = {name: content.get(name) for name in ("weights", "header")}  # Since format 2.
+            return Manifest(
+                task, content["cleaning"], Columns(**columns), content["folds"], **later
+            )
 
     def write_card(self, text: str) -> None:
         write_text(self._card, text)

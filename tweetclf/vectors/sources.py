@@ -4,8 +4,10 @@ import logging
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -38,17 +40,15 @@ def pretrained(
     min_coverage: Share,
     standardise: bool = True,
 ) -> Vocabulary:
-    if path is None:
-        vectors = fetch_vectors(url, max_words, dim, member)
-    else:
-        if not (file := Path(path)).exists():
-            raise missing_path(file)
-        status = file.stat()
+    version = None
+    if path is not None:
+        if not Path(path).exists():
+            raise missing_path(Path(path))
+        status = Path(path).stat()
         version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        vectors = _read_file(file, max_words, dim, member, version)
-    words, width = vectors.table.shape
-    log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
-    return from_pretrained(texts, vectors, keep_words, frozen, min_coverage, standardise)
+    source = _Published(url, path, version, max_words, dim, member)
+    found = _vocabulary(source, tuple(texts), keep_words, frozen, min_coverage, standardise)
+    return replace(found, table=np.array(found.table))  # A model may change its own.
 
 
 def corpus(
@@ -116,13 +116,30 @@ def _piece_coverage(texts: list[str], tokenizer: Tokenizer, least: float, key: s
     return measure(WordSplitter().count(some), knows, least, key)
 
 
-@lru_cache(maxsize=1)  # For the folds and jobs of one command.
-def _read_file(
-    path: Path, max_words: int | None, dim: int | None, member: str | None, _version: object
-) -> WordVectors:
+class _Published(NamedTuple):
+    url: str
+    path: str | None
+    version: object  # Changes when the file does.
+    max_words: int | None
+    dim: int | None
+    member: str | None
+
+
+@lru_cache(maxsize=1)  # For the jobs of a sweep.
+def _vocabulary(source: _Published, texts: tuple[str, ...], *settings: Any) -> Vocabulary:
+    url, path, _, max_words, dim, member = source
+    vectors = _read_file(source) if path else fetch_vectors(url, max_words, dim, member)
+    words, width = vectors.table.shape
+    log.info(f"Vectors: {words:,} words of {width} dimensions from {path or url}")
+    return from_pretrained(list(texts), vectors, *settings)
+
+
+@lru_cache(maxsize=1)  # For the folds of a run.
+def _read_file(source: _Published) -> WordVectors:
+    path = str(source.path)
     try:
-        with path.open("rb") as file:
-            return read_vectors(file, str(path), max_words, dim, member)
+        with Path(path).open("rb") as file:
+            return read_vectors(file, path, source.max_words, source.dim, source.member)
     except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise UserError(
             f"vectors.path={path} cannot be read ({error}). "

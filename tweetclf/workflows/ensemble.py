@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from tweetclf.arrays import Floats
 from tweetclf.errors import UserError, listing
 from tweetclf.reports.comparison.results import Result, find_results
 from tweetclf.runs.folder import RunFolder, locked
-from tweetclf.runs.model_folder import Manifest
 from tweetclf.tasks.base import Decision
 from tweetclf.tasks.blending import blend, cross_fitted
 from tweetclf.tasks.classification import Classification
@@ -59,7 +58,9 @@ def ensemble(paths: list[Path], out: Path, decision: Decision | None = None) -> 
         run.start(config, first.metrics["fingerprints"], resume=False)
         with run.finishing() as draft:
             kept = final.weights[final.weights > 0].tolist()
-            draft.write(Manifest(final.task, {}, first.columns, len(first.metrics["folds"]), kept))
+            draft.write(
+                replace(first.folder.model.read(), task=final.task, cleaning={}, weights=kept)
+            )
             for number, member in enumerate(used, start=1):
                 shutil.copytree(member.folder.model.path, draft.part(number).path)
             if first.folder.submission.exists():

@@ -22,6 +22,8 @@ from tweetclf.workflows.job import Reporter
 from tweetclf.workflows.problem import Config, Problem, vocabulary_section
 from tweetclf.workflows.settings import arguments, bind, check, takes
 
+_WIDE = 200  # From this many dimensions, a word model gains from bf16 on a CPU.
+
 
 class NeuralJob:
     def __init__(self, config: Config, problem: Problem, fold: Fold) -> None:
@@ -55,6 +57,8 @@ class NeuralJob:
         pl.seed_everything(seed, verbose=False)
         self.model = build_model(**head, **self.data.model_arguments())
         self.model.loss = task.loss
+        if (table := self.data.vocabulary.table) is not None and table.shape[1] >= _WIDE:
+            self.options = _trainer_options(config["trainer"], cpu_bf16=True)
 
     def fit(self, run: RunFolder, tracker: Tracker, report: Reporter | None) -> dict[str, Any]:
         alone = self.options["devices"] == 1  # One worker of several could not stop the others.

@@ -9,7 +9,7 @@ from typing import Any
 from tweetclf.arrays import Floats
 from tweetclf.data.roles import Columns
 from tweetclf.data.writing import check_output, make_way, write_chunks, write_table
-from tweetclf.errors import UserError
+from tweetclf.errors import UserError, listing
 from tweetclf.inference.graph import Tick
 from tweetclf.inference.predictor import Predictor
 from tweetclf.runs.finding import find_run
@@ -75,8 +75,13 @@ def predict_file(
     if (count := triage.top or triage.label_next) or triage.collapse:
         picked = pick(predictor, chunks, columns, triage.collapse, count, label)
         if triage.label_next:
-            table = to_label(picked, columns, predictor.columns)
+            table = to_label(picked, columns, predictor.folder.read())
+            wanted = f" (so far: {listing(predictor.labels)})" * bool(predictor.labels)
+            log.info(f"Fill in {listing(predictor.columns.answers)}{wanted}, and train again")
         else:
+            if label is not None:
+                name = predictor.task.prediction_columns[label]
+                log.info(f"Ranked by {name}, the probability of class {predictor.labels[label]}")
             numbers = (picked.table.index + 1).tolist()
             more = {} if picked.copies is None else {"copies": picked.copies}
             table = _rows(

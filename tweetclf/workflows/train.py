@@ -135,7 +135,8 @@ def _decide(
     corpus, parts = problem.corpus, problem.corpus.parts
     raw = np.concatenate(raws)[np.concatenate([fold.val for fold in parts.folds]).argsort()]
     task = problem.task.tuned(corpus.targets[parts.val], raw, problem.metric, problem.decision)
-    model.write(Manifest(task, asdict(problem.clean), corpus.columns, len(parts.folds)))
+    cleaning = asdict(problem.clean)
+    model.write(Manifest(task, cleaning, corpus.columns, len(parts.folds), header=corpus.header))
     return task, {"val": task.adjust(raw)}
 
 

@@ -12,6 +12,7 @@ from tweetclf.data.roles import Columns
 from tweetclf.data.writing import make_way
 from tweetclf.inference.predictor import Predictor
 from tweetclf.progress import Bar
+from tweetclf.runs.model_folder import Manifest
 from tweetclf.text.cleaning import check_lengths
 from tweetclf.text.extras import join_extras
 
@@ -41,6 +42,7 @@ def pick(
     if collapse:
         from tweetclf.data.duplicates import group_duplicates
 
+        log.info("Looking for near-duplicates")
         groups = group_duplicates(table[columns.text].tolist())
         firsts = np.sort(np.unique(groups, return_index=True)[1])
         log.info(f"{len(table):,} rows hold {len(firsts):,} distinct texts")
@@ -62,14 +64,17 @@ def pick(
     )
 
 
-def to_label(picked: Picked, found: Columns, trained: Columns) -> dict[str, list[object]]:
-    """The rows under the training file's names, with empty labels: a guess would sway people."""
-    table = picked.table
+def to_label(picked: Picked, found: Columns, trained: Manifest) -> dict[str, list[object]]:
+    """The rows with the training file's columns, and empty labels: a guess would sway people."""
+    table, roles = picked.table, trained.columns
     # A training file without a header gives its columns only positions.
-    text = "text" if trained.text.isdecimal() else trained.text
-    inputs = dict(zip([text, *trained.extra], [found.text, *found.extra], strict=True))
-    answers = ["label" if trained.answers == [n] and n.isdecimal() else n for n in trained.answers]
-    key = make_way([trained.id or "id"], [*inputs, *answers]).popitem()[1]
-    ids = table[found.id] if found.id else table.index + 1
-    cells = {name: table[own].tolist() for name, own in inputs.items()}
-    return {key: ids.tolist(), **cells, **{name: [""] * len(table) for name in answers}}
+    named = not roles.text.isdecimal()
+    text = roles.text if named else "text"
+    inputs = dict(zip([text, *roles.extra], [found.text, *found.extra], strict=True))
+    answers = ["label" if roles.answers == [n] and not named else n for n in roles.answers]
+    key = make_way([roles.id or "id"], [*inputs, *answers]).popitem()[1]
+    cells = {key: table[found.id] if found.id else table.index + 1}
+    cells |= {name: table[own] for name, own in inputs.items()}
+    cells |= dict.fromkeys(answers, empty := pd.Series([""] * len(table)))
+    header = trained.header if trained.header and named else list(cells)
+    return {name: cells.get(name, table.get(name, empty)).tolist() for name in header}
