@@ -71,8 +71,15 @@ def test_exports_escape_names_and_keep_the_caveat(runs):
     assert cli("compare", runs, f"output={runs / 't.md'}", f"output={runs / 't.tex'}").code == 0
     markdown, latex = (runs / "t.md").read_text(), (runs / "t.tex").read_text()
     assert r"| a\_b\|c\&d \#1 | 2 |" in markdown
-    assert r"a\_b\textbar{}c\&d \#1 & 2 &" in latex
-    assert all("also chose the epoch" in text for text in (markdown, latex))
+    assert r"\textbf{a\_b\textbar{}c\&d \#1" in latex
+    assert all("chose the epoch" in text for text in (markdown, latex))
+
+
+def test_comparing_some_runs_leaves_the_dashboard_of_all(runs):
+    cli("compare", runs)
+    whole = (runs / "dashboard.html").read_bytes()
+    assert str(runs / "selection.html") in cli("compare", *runs.glob("*seed1*")).out
+    assert (runs / "dashboard.html").read_bytes() == whole
 
 
 def test_mistakes(runs, toy, tmp_path):

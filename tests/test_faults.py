@@ -114,7 +114,7 @@ def test_a_read_only_place_is_named_and_a_read_only_model_predicts(
     for place, arguments in {
         output: [*predict, f"output={output}"],
         tmp_path / "run": ["train", "model=words", f"out={tmp_path / 'run'}"],
-        toy_run.parent / "dashboard.html": ["compare", toy_run],
+        toy_run.parent / "selection.html": ["compare", toy_run],
     }.items():
         said = cli(*arguments).err.splitlines()[-1]
         assert said.startswith(f"Error: {place}: Read-only file system. Change its permissions")

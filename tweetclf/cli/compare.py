@@ -15,7 +15,7 @@ def usage() -> str:
 FOLDER   runs, or folders to look for runs in; runs/ by default
 metric=  such as accuracy, f1, mcc, roc_auc or jaccard; by default the runs' own
 output=  a .md, .csv or .tex file for the leaderboard, or a .html file for the dashboard,
-         which is otherwise dashboard.html in the first folder, or beside it if that is a run"""
+         which is otherwise dashboard.html in the first folder, or selection.html beside a run"""
 
 
 def run(arguments: list[str]) -> None:

@@ -83,6 +83,8 @@ def folders_and_keys(
         key, equals, value = argument.partition("=")
         if not equals or Path(argument).exists():
             paths.append(Path(argument).expanduser())
+        elif key != "output" and key in dict(pairs):
+            raise UserError(f"{key}= is given twice. Run the command once for each.")
         elif key in known:
             pairs.append((key, value))
         else:

@@ -8,7 +8,8 @@ from tweetclf.tasks.kinds import TASKS
 _CHOICES = {
     "chose_epoch": "the epoch",
     "chose_settings": "the settings",
-    "chose_thresholds": "the calibration",
+    "chose_calibration": "the calibration",
+    "chose_thresholds": "the thresholds",
 }
 
 
@@ -40,6 +41,8 @@ def _block(split: str, metrics: dict[str, Any]) -> str:
     scores, title = metrics[split], split_title(split, metrics)
     baseline, headline = scores["baseline"], TASKS[metrics["task"]].headline
     shown = dict.fromkeys([*headline[1:], headline[0], metrics["metric"]])
+    if not metrics["positive"] and metrics["metric"] != "f1":
+        shown.pop("f1", None)  # It is then macro F1.
     overall = [
         ["", *(metric_name(name, metrics["positive"]) for name in shown)],
         ["this model", *(f"{scores[name]:.3f}" for name in shown)],

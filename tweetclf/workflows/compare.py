@@ -6,13 +6,13 @@ from pathlib import Path
 from tweetclf.atomic import write_text
 from tweetclf.data.writing import write_table
 from tweetclf.errors import UserError, listing, suggest
-from tweetclf.reports.comparison import dashboard, tables
+from tweetclf.reports.comparison import dashboard, latex, tables
 from tweetclf.reports.comparison.leaderboard import Leaderboard, rank
 from tweetclf.reports.comparison.results import find_results
 from tweetclf.runs.folder import DASHBOARD, RunFolder
 from tweetclf.tasks.kinds import METRICS
 
-_DOCUMENTS = {".md": tables.as_markdown, ".tex": tables.as_latex}
+_DOCUMENTS = {".md": tables.as_markdown, ".tex": latex.as_latex}
 _ENDINGS = (".html", ".csv", *_DOCUMENTS)
 
 
@@ -49,9 +49,9 @@ def compare(paths: list[Path], metric: str | None, outputs: list[Path]) -> Compa
             found.left_out[run.name] = f"task={run.task.kind} has no metric={metric}"
     boards = [rank(runs, metric) for runs in ranked or found.cohorts]
     if not any(output.suffix.lower() == ".html" for output in outputs):
-        # A finished run's folder is left as it is.
-        home = paths[0].absolute().parent if RunFolder(paths[0]).is_started() else paths[0]
-        outputs = [*outputs, home / DASHBOARD]
+        # A finished run's folder is left as it is, and so is the dashboard of all the runs there.
+        beside = paths[0].absolute().parent / "selection.html"
+        outputs = [*outputs, beside if RunFolder(paths[0]).is_started() else paths[0] / DASHBOARD]
     for output in outputs:
         ending = output.suffix.lower()
         if ending == ".html":

@@ -109,7 +109,8 @@ def train(
                 scores["val"] |= {
                     "chose_epoch": _chose_epoch(run, config),
                     "chose_settings": report is not None,
-                    "chose_thresholds": task.is_calibrated,
+                    "chose_calibration": task.is_calibrated,
+                    "chose_thresholds": task.is_calibrated and problem.decision.threshold == "auto",
                 }
             metrics = {
                 **scores,

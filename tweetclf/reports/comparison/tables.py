@@ -1,4 +1,4 @@
-"""A leaderboard as a table, for the terminal, Markdown, LaTeX and spreadsheets."""
+"""A leaderboard as a table, for the terminal, Markdown and spreadsheets."""
 
 from typing import Any
 
@@ -7,18 +7,6 @@ from tweetclf.reports.comparison.leaderboard import Entry, Leaderboard
 from tweetclf.reports.comparison.statistics import Estimate
 from tweetclf.reports.wording import aligned
 
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "±": r"$\pm$",
-    "\n": " ",
-}
-
 
 def records(board: Leaderboard) -> list[dict[str, Any]]:
     """Unrounded, one for each configuration."""
@@ -26,7 +14,7 @@ def records(board: Leaderboard) -> list[dict[str, Any]]:
         {
             "data": board.title,
             "model": entry.configuration.label,
-            "settings": _settings(entry),
+            "settings": settings(entry),
             "seeds": len(entry.configuration.runs),
             "metric": board.metric,
             **_numbers("val", entry.scores["val"]),
@@ -52,25 +40,6 @@ def as_markdown(board: Leaderboard) -> str:
     return f"### {markdown.escape(board.title)}\n\n{markdown.table(_cells(board))}\n\n{notes}\n"
 
 
-def as_latex(board: Leaderboard) -> str:
-    escape = str.maketrans(_LATEX)
-    # The braces keep a cell that opens with [ or * from being read as part of the row before.
-    header, *rows = (
-        "{}" + " & ".join(cell.translate(escape) for cell in row) + r" \\" for row in _cells(board)
-    )
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs,graphicx}.",
-            r"\begin{table}",
-            rf"\caption{{{f'{board.title}. {_legend(board)}'.translate(escape)}}}",
-            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{{'l' * len(_cells(board)[0])}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}}",
-            "\\end{table}\n",
-        ]
-    )
-
-
 def _cells(board: Leaderboard, folders: bool = False) -> list[list[str]]:
     rows = [
         {
@@ -78,11 +47,11 @@ def _cells(board: Leaderboard, folders: bool = False) -> list[list[str]]:
             "seeds": str(len(entry.configuration.runs)),
             **{f"{s} {board.metric_name}": _figure(entry.scores[s]) for s in entry.scores},
             "verdict": entry.verdict,
-            "p": _p(entry.p_value),
+            "p": p_text(entry.p_value),
             "train s": f"{entry.costs['train_seconds']:,.1f}",
             "texts/s": f"{entry.costs['texts_per_second']:,.0f}",
             "MB": f"{entry.costs['megabytes']:,.1f}",
-            "settings": _settings(entry),
+            "settings": settings(entry),
             "first run": entry.configuration.runs[0].name if folders else "",
         }
         for entry in board.entries
@@ -92,10 +61,12 @@ def _cells(board: Leaderboard, folders: bool = False) -> list[list[str]]:
 
 
 def _legend(board: Leaderboard) -> str:
-    return f"Scores are mean ± spread over seeds [95% interval]. {board.caveat}"
+    return (
+        f"Scores are mean ± standard deviation over seeds [95% interval over rows]. {board.caveat}"
+    )
 
 
-def _settings(entry: Entry) -> str:
+def settings(entry: Entry) -> str:
     return " ".join(f"{key}={value}" for key, value in entry.configuration.differences.items())
 
 
@@ -104,7 +75,7 @@ def _figure(score: Estimate) -> str:
     return f"{score.mean:.3f}{spread} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
 
 
-def _p(p: float | None) -> str:
+def p_text(p: float | None) -> str:
     return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
