@@ -76,6 +76,7 @@ def test_concurrent_answers_equal_those_of_predict(port, toy, toy_run):
 def test_information(port):
     assert ask(port, "/health") == (200, {"status": "ok"})
     assert ask(port, "/model")[1]["labels"] == ["fire", "flood", "none"]
+    assert len(ask(port, "/model")[1]["id"]) == 12
     assert ask(port, "/predict/batch", {"texts": []}) == (200, {"answers": []})
     paths = ask(port, "/openapi.json")[1]["paths"]
     assert set(paths["/predict"]["post"]["responses"]) == {"200", "413", "422", "503"}

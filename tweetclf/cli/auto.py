@@ -43,6 +43,7 @@ def run(arguments: list[str]) -> None:
     lines = [("Skipped", f"{name}: {reason}") for name, reason in outcome.skipped.items()]
     names = ", ".join(run.folder.path.name for run in outcome.comparison.boards[0].runs)
     lines.append(("Runs", f"{names}, each a folder in {out}"))
+    lines.append(("Model", f"{outcome.best.run.model.path}, which can be copied anywhere"))
     lines.append(("Predict", closing.predict_command(sys.argv[0], out)))
     if outcome.best.run.submission.exists():
         lines.append(("Submission", str(outcome.best.run.submission)))

@@ -1,5 +1,6 @@
 """A saved model: a manifest, and for each fold an ONNX graph with its tokenizer. All is data."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
@@ -114,8 +115,19 @@ class ModelFolder:
 
     def size(self) -> int:
         """Of what prediction needs."""
-        files = (file for file in self.path.rglob("*") if file.name != self._card.name)
-        return sum(file.stat().st_size for file in files if file.is_file())
+        return sum(file.stat().st_size for file in self._needed())
+
+    def digest(self) -> str:
+        """The same for copies of a model, wherever they are."""
+        digest = hashlib.sha256()
+        for file in self._needed():
+            with file.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
+        return digest.hexdigest()[:12]
+
+    def _needed(self) -> list[Path]:
+        files = sorted(filter(Path.is_file, self.path.rglob("*")))
+        return [file for file in files if file.name != self._card.name]
 
 
 def check_version(content: dict[str, Any], known: int, path: Path) -> None:

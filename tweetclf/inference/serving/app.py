@@ -34,6 +34,7 @@ def create_app(
     app = FastAPI(title="tweetclf", version=__version__, docs_url=None, redoc_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     page = (files(__package__) / "page.html").read_text(encoding="utf-8")
+    identity = model.folder.digest()
 
     def plain(inputs: list[str]) -> list[dict[str, Any]]:
         return _answers(model, inputs, unsure)
@@ -47,7 +48,9 @@ def create_app(
 
     async def answer(rows: list[Any], explain: bool) -> list[dict[str, Any]]:
         if len(rows) > (most := schemas.MOST_EXPLAINED if explain else schemas.MOST_TEXTS):
-            raise HTTPException(413, f"Send at most {most:,} texts at once.")
+            raise HTTPException(
+                413, f"Send at most {most:,} texts{' to explain' * explain} at once."
+            )
         try:
             if explain:
                 model.classifier("An explanation")
@@ -77,13 +80,18 @@ def create_app(
 
     @app.get("/model")
     async def information() -> dict[str, Any]:
-        """The task, the labels, the extra columns that the model reads, and the limits."""
+        """A hash of the model's files, its task and labels, its extra columns, and the limits."""
         return {
+            "id": identity,
             "task": model.task.kind,
             "labels": model.labels,
             "extra": model.columns.extra,
             "operating_point": model.operating_point and model.operating_point._asdict(),
-            "limits": {"bytes": MOST_BYTES, "texts": schemas.MOST_TEXTS},
+            "limits": {
+                "bytes": MOST_BYTES,
+                "texts": schemas.MOST_TEXTS,
+                "explained": schemas.MOST_EXPLAINED,
+            },
             "tweetclf": __version__,
         }
 
@@ -121,14 +129,16 @@ async def _read(request: Request, schema: type[Body]) -> Body:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"][:2])) or "body"
-        raise HTTPException(422, f"{place}: {fault['msg']}") from None
+        hint = ". /predict takes `text`, and /predict/batch `texts`" * (fault["type"] == "missing")
+        raise HTTPException(422, f"{place}: {fault['msg']}{hint}") from None
 
 
 def _inputs(model: Predictor, rows: list[Any]) -> list[str]:
     names = model.columns.extra
     extras: list[dict[str, str]] = [{} if isinstance(row, str) else row.extra for row in rows]
     if any(extra.keys() != set(names) for extra in extras):
-        raise UserError(f"Each text's `extra` must have these keys and no others: {list(names)}.")
+        wanted = f"have these keys and no others: {list(names)}" if names else "be left out"
+        raise UserError(f"For this model, each text's `extra` must {wanted}.")
     texts = [row if isinstance(row, str) else row.text for row in rows]
     inputs = join_extras(texts, [[extra[name] for extra in extras] for name in names])
     check_lengths(map(len, inputs), "the request")  # Or it would fail the others in its batch.

@@ -1,6 +1,7 @@
 """Training candidates in another process, which can be ended when the time is up."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
+from tqdm import tqdm
 
 import tweetclf
 from tweetclf.messages import show_log
@@ -41,6 +43,7 @@ def train_candidate(config: Config, verbose: bool) -> bool:
     """Returns whether it trained on a GPU."""
     from tweetclf.workflows.train import train
 
+    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a killed process would leak.
     show_log(logging.INFO if verbose else logging.WARNING)
     logging.getLogger("tweetclf.data").setLevel(logging.WARNING)  # The caller has said all that.
     finished = train(config, test=False)
