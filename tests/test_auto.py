@@ -48,7 +48,7 @@ def test_only_the_winner_meets_the_test_rows(here, tmp_path):
     summary = json.loads((tmp_path / "out" / "auto.json").read_text())
     assert said.out.endswith(f"{summary['verdict']}\n")
     assert summary["skipped"]["minilm"] == "Could not load the encoder (offline)"
-    assert summary["skipped"]["lstm"] == "MemoryError()"
+    assert summary["skipped"]["lstm"].startswith("The memory is full")
     assert "over max_size_mb" in summary["skipped"]["roberta"]
     runs = {path.parent.name: results(path.parent) for path in tmp_path.glob("out/*/model")}
     assert [name for name in runs if "test" in runs[name][0]] == [summary["best"]]

@@ -170,7 +170,7 @@ def test_silent_server_is_given_up_within_seconds():
     ("name", "content"),
     [
         ("cut.txt", GLOVE[:-8]),
-        ("cut.txt.gz", gzip.compress(GLOVE)[:-12]),
+        ("cut.txt.gz", gzip.compress(GLOVE, mtime=0)[:-12]),
         ("cut.bin", b"2 3\na " + bytes(12) + b"b " + bytes(4)),
         ("empty.txt", b""),
         ("prose.txt", b"these are not vectors\n"),

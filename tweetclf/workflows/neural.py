@@ -1,5 +1,6 @@
 """Building a neural model, its DataModule and its Trainer settings from a config."""
 
+import gc
 from functools import partial
 from typing import Any
 
@@ -54,6 +55,8 @@ class NeuralJob:
             **arguments("data", batching, TweetDataModule),
         )
         self.judge = Judge(task, val, self.data.val.tokens, problem.metric, problem.decision)
+        if model_class.is_large:
+            gc.collect()  # An earlier fold's or job's model and its Trainer hold each other.
         pl.seed_everything(seed, verbose=False)
         self.model = build_model(**head, **self.data.model_arguments())
         self.model.loss = task.loss

@@ -1,6 +1,5 @@
 """One training run, from a resolved config to a finished run folder."""
 
-import gc
 import logging
 import time
 from collections import Counter
@@ -83,8 +82,7 @@ def train(
                 if len(folds) > 1:
                     log.info(f"Fold {fold.number} of {len(folds)}")
                 if fits:
-                    del job
-                    gc.collect()  # A model and its Trainer hold each other.
+                    del job  # Before the next one takes its memory.
                     with _timed(timings, "prepare"):
                         job = job_class(config, problem, fold)
                 with _timed(timings, "train"):
