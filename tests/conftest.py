@@ -1,4 +1,5 @@
 import csv
+import gc
 import json
 import multiprocessing
 import os
@@ -38,6 +39,10 @@ CUES = {
     "none": ["pizza", "music", "coffee", "movie"],
 }
 FILLER = [f"{a}{b}" for a in ("ka", "lo", "mi", "nu", "po") for b in ("ban", "dor", "fex", "gul")]
+PRELOADED = [
+    *("conftest", "aiohttp", "wandb", "torch.onnx", "tweetclf.cli.launching"),
+    *(f"tweetclf.workflows.{name}" for name in ("neural", "estimator", "sweep", "search", "compare")),
+]
 
 
 class Result(NamedTuple):
@@ -102,8 +107,7 @@ def forked(folder, *arguments, most_bytes=None):
     """Yields a command's process and its log. Its parent has made the slow imports, once."""
     if os.name == "nt":
         pytest.skip("needs fork and POSIX signals")
-    preloaded = ["tweetclf.workflows.neural", "tweetclf.workflows.sweep", "tweetclf.cli.launching"]
-    multiprocessing.set_forkserver_preload([*preloaded, "torch._dynamo", "conftest"])
+    multiprocessing.set_forkserver_preload(PRELOADED)
     reader, writer = multiprocessing.Pipe(duplex=False)
     given = [folder, writer, list(map(str, arguments)), dict(os.environ), most_bytes]
     process = multiprocessing.get_context("forkserver").Process(target=_child, args=given)
@@ -135,8 +139,9 @@ def toy_rows(count, seed=0):
 
 def pytest_collection_modifyitems(items):
     """The slow files go first, so that the processes end together."""
-    slow = ("test_sweeps.py", "test_training.py", "test_train_command.py", "test_contract.py")
-    items.sort(key=lambda item: item.path.name not in slow)
+    slow = "sweeps faults resume docs training train_command contract vectors".split()  # noqa: SIM905
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
+    gc.freeze()  # Or each collection would go through all that has been imported.
 
 
 @pytest.fixture(autouse=True, scope="session")

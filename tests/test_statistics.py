@@ -99,3 +99,14 @@ def test_metrics_and_curves_equal_scikit_learns():
     right, confidence = calibration_curve(predicted == gold, probabilities.max(axis=1), n_bins=10)
     ours = curves.calibration(predicted == gold, probabilities.max(axis=1))
     np.testing.assert_allclose([ours["right"], ours["confidence"]], [right, confidence], atol=1e-3)
+
+
+def test_the_bootstrap_of_many_classes_is_that_of_few():
+    """Its sums are then kept sparse."""
+    rng, task = np.random.default_rng(0), SingleLabel(list(range(60)), [])
+    gold, probabilities = rng.integers(0, 60, 300), rng.dirichlet(np.ones(60), 300)
+    counts = rng.integers(0, 3, (2, 300))
+    found = task.resampler("loss", gold, [(task, probabilities)], np.arange(300))(counts)
+    drawn = [np.repeat(np.arange(300), each) for each in counts]
+    expected = [task.score(gold[rows], probabilities[rows])["loss"] for rows in drawn]
+    assert found[:, 0] == pytest.approx(expected)

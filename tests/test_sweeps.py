@@ -3,10 +3,11 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import joblib
 import pytest
-from conftest import ROOT, cli, results, train
+from conftest import ROOT, cli, forked, results, train
 
 import tweetclf
 from tweetclf.errors import Diverged
@@ -16,12 +17,12 @@ from tweetclf.workflows import search
 QUICK = ["vectors=random", "vectors.dim=8", "trainer.max_epochs=1", "trainer.gpus=0"]
 
 
-def script(folder, *arguments, **environment):
+def script(folder, *arguments):
     inherited = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
     return subprocess.Popen(
         [sys.executable, ROOT / "train.py", *arguments],
         cwd=folder,
-        env=inherited | environment,
+        env=inherited,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -65,22 +66,29 @@ def test_submitit_launcher(toy, tmp_path):
     assert len(list(tmp_path.glob("grid/*/model"))) == 2
 
 
-def test_two_nodes_share_the_batches_and_one_writes(toy, tmp_path):
+def test_two_nodes_share_the_batches_and_one_writes(toy, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
-        place = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1])}
-    arguments = [f"data.path={toy}", *QUICK, "trainer.num_nodes=2", "logger=none"]
-    nodes = [script(tmp_path, *arguments, NODE_RANK=str(rank), **place) for rank in (0, 1)]
-    try:
-        said = [node.communicate(timeout=120)[0] for node in nodes]
-    finally:
+        monkeypatch.setenv("MASTER_PORT", str(free.getsockname()[1]))
+    monkeypatch.setenv("MASTER_ADDR", "127.0.0.1")
+    arguments, nodes = ["train", f"data.path={toy}", *QUICK, "trainer.num_nodes=2", "logger=none"], []
+    with ExitStack() as stack:
+        for rank in "01":
+            monkeypatch.setenv("NODE_RANK", rank)
+            nodes.append(stack.enter_context(forked(tmp_path, *arguments))[0])
         for node in nodes:
+            node.join(120)
             node.kill()
-    assert [node.returncode for node in nodes] == [0, 0], said
+    assert [node.exitcode for node in nodes] == [0, 0]
     (run,) = (tmp_path / "runs").iterdir()
     metrics, history, predictions = results(run)
     assert (metrics["folds"][0]["devices"], history.step.tolist()) == (2, [2])  # Of 4 batches.
     assert history.val_loss[0] == pytest.approx(metrics["val"]["loss"], abs=1e-5)
     assert predictions.row.is_unique
+
+
+def test_a_helping_node_skips_a_finished_run(toy, toy_run, monkeypatch, no_network):
+    monkeypatch.setenv("NODE_RANK", "1")
+    assert "Training" not in train(toy, toy_run, "trainer.num_nodes=2", "resume=true").err
 
 
 def summary(folder):

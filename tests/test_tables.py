@@ -185,3 +185,8 @@ def test_real_folders(real_data, name, rows):
 def test_limits(file, rows, message):
     result = cli("train", f"data.path={file(as_text([['text', 'label'], *rows]))}")
     assert re.search(message, result.err)
+
+
+def test_a_renamed_column_takes_no_other_ones_name(tmp_path):
+    (tmp_path / "a.csv").write_text("text,text_3,text\na,b,c\n")
+    assert read(tmp_path / "a.csv").columns.is_unique

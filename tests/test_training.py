@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from conftest import FILLER, ROOT, results, toy_rows, train, write_csv
+from conftest import forked, FILLER, ROOT, results, toy_rows, train, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
@@ -74,17 +74,11 @@ def test_macro_f1_does_not_depend_on_the_batch_size(tmp_path, batch_size):
 
 def test_two_processes_count_each_row_once(tmp_path):
     data, overrides = scripted(tmp_path, "baa", script=[0, 9])
-    command = [sys.executable, ROOT / "train.py", f"data.path={data}", "vectors=random", *overrides]
-    command += [
-        "trainer.gpus=0",
-        "trainer.devices=2",
-        "trainer.strategy=ddp",
-        "data.batch_size=1",
-        "out=run",
-    ]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
-    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    keys = "vectors=random trainer.gpus=0 trainer.devices=2 trainer.strategy=ddp data.batch_size=1"
+    arguments = f"data.path={data}", *overrides, *keys.split(), "out=run"
+    with forked(tmp_path, "train", *arguments) as (process, lines):
+        said = lines.read()
+    assert process.exitcode == 0, said
     _, history, predictions = results(tmp_path / "run")
     assert history.val_accuracy.tolist() == pytest.approx([2 / 3])
     assert history.step.tolist() == [4]  # Eight training rows, shared by two.

@@ -142,3 +142,8 @@ def test_online_only_when_asked(monkeypatch, mode, environment, expected):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert WandbTracker(mode, None, None, False).mode == expected
+
+
+def test_a_disabled_run_gives_spawned_workers_no_logger(tmp_path):
+    with (tracker := WandbTracker("disabled", None, None, False)).tracking(tmp_path, {}, None):
+        assert tracker.lightning_logger() is None

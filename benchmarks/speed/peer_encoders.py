@@ -46,6 +46,7 @@ def _trainer(train: str, frozen: int = 0, padding: str | bool = False, **setting
         "save_strategy": "no",
         "disable_tqdm": True,
         "dataloader_pin_memory": GPU,
+        "use_cpu": not GPU,
     }
     arguments = hf.TrainingArguments(
         tempfile.mkdtemp(), per_device_train_batch_size=BATCH, **quiet, **settings
