@@ -41,7 +41,10 @@ CUES = {
 FILLER = [f"{a}{b}" for a in ("ka", "lo", "mi", "nu", "po") for b in ("ban", "dor", "fex", "gul")]
 PRELOADED = [
     *("conftest", "aiohttp", "wandb", "torch.onnx", "tweetclf.cli.launching"),
-    *(f"tweetclf.workflows.{name}" for name in ("neural", "estimator", "sweep", "search", "compare")),
+    *(
+        f"tweetclf.workflows.{name}"
+        for name in ("neural", "estimator", "sweep", "search", "compare")
+    ),
 ]
 
 

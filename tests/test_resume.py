@@ -2,12 +2,15 @@ import os
 import shlex
 import shutil
 import signal
+from types import SimpleNamespace
 
 import pytest
+import torch
 from conftest import assert_same, cli, forked, toy_rows, train, write_csv
 
 from tweetclf.models.base import Classifier
 from tweetclf.training import checkpoints
+from tweetclf.training.scoring import Scorer
 
 SETTINGS = ["vectors=random", "vectors.dim=8", "logger=none", "trainer.gpus=0"]
 
@@ -99,3 +102,9 @@ def test_killed_run_resumes(toy, tmp_path, name, code):
     train(toy, tmp_path / "whole", *settings)
     assert_same(tmp_path / "whole", tmp_path / "cut")
     assert not list(tmp_path.rglob(".partial-*"))
+
+
+def test_a_checkpoint_of_format_1_has_a_loss_for_each_step():
+    scorer = Scorer(SimpleNamespace(metric="f1"), "", print)
+    scorer.load_state_dict({"history": [], "losses": [torch.tensor(1.0), torch.tensor(2.0)]})
+    assert scorer.state_dict() == {"history": [], "losses": [3.0], "steps": 2}

@@ -70,7 +70,10 @@ def test_two_nodes_share_the_batches_and_one_writes(toy, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         monkeypatch.setenv("MASTER_PORT", str(free.getsockname()[1]))
     monkeypatch.setenv("MASTER_ADDR", "127.0.0.1")
-    arguments, nodes = ["train", f"data.path={toy}", *QUICK, "trainer.num_nodes=2", "logger=none"], []
+    arguments, nodes = (
+        ["train", f"data.path={toy}", *QUICK, "trainer.num_nodes=2", "logger=none"],
+        [],
+    )
     with ExitStack() as stack:
         for rank in "01":
             monkeypatch.setenv("NODE_RANK", rank)

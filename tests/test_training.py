@@ -1,12 +1,9 @@
-import os
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
-from conftest import forked, FILLER, ROOT, results, toy_rows, train, write_csv
+from conftest import FILLER, forked, results, toy_rows, train, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn

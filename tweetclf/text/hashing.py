@@ -36,7 +36,9 @@ class HashedWords:
     @classmethod
     def fit(cls, texts: list[str], min_texts: Count, max_features: Count) -> Self:
         hashes, lengths = _hash_words(texts)
-        uses = np.unique(np.repeat(np.arange(len(texts)), lengths) << _BITS | hashes)
+        # Asked for counts, NumPy sorts, which is many times faster here than its hash table.
+        rows = np.repeat(np.arange(len(texts)), lengths)
+        uses, _ = np.unique(rows << _BITS | hashes, return_counts=True)
         found, frequency = np.unique(uses & (2**_BITS - 1), return_counts=True)
         top = np.argsort(-frequency, kind="stable")[:max_features]
         top = top[frequency[top] >= min_texts]

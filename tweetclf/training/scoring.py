@@ -45,7 +45,8 @@ class Scorer(pl.Callback):
         self.judge, self.prefix, self.on_point = judge, prefix, on_point
         self.metric, self.watched = judge.metric, f"val_{judge.metric}"
         self.history: list[Point] = []
-        self._losses: list[torch.Tensor] = []
+        # One running sum: a small tensor kept from each step would fragment the heap by gigabytes.
+        self._loss, self._steps = torch.zeros(()), 0
         self._outputs: list[tuple[Any, Any]] = []
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -53,10 +54,11 @@ class Scorer(pl.Callback):
         self.__dict__.update(state)
 
     def state_dict(self) -> dict[str, Any]:
-        return {"history": self.history, "losses": self._losses}
+        return {"history": self.history, "losses": [self._loss], "steps": self._steps}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.history, self._losses = state["history"], state["losses"]
+        self.history, losses = state["history"], state["losses"]  # Format 1 has each step's.
+        self._loss, self._steps = sum(losses, torch.zeros(())), state.get("steps", len(losses))
 
     def is_validated(self) -> bool:
         return any(self.watched in point for point in self.history)
@@ -68,32 +70,34 @@ class Scorer(pl.Callback):
         return max(scored, key=lambda point: better * point[self.watched], default=self.history[-1])
 
     def on_train_start(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
-        self._losses = [loss.to(model.device) for loss in self._losses]
+        self._loss = self._loss.to(model.device)
         for point in self.history:  # A resumed run's logger starts empty.
             self._log(trainer, point)
 
     def on_train_batch_end(self, trainer: pl.Trainer, _model: Any, outputs: Any, *_: Any) -> None:
-        self._losses.append(outputs["loss"] * trainer.accumulate_grad_batches)
+        self._loss = self._loss + outputs["loss"] * trainer.accumulate_grad_batches
+        self._steps += 1
 
     def on_validation_batch_end(
         self, _trainer: pl.Trainer, _model: Any, logits: Any, batch: Batch, *_: Any
     ) -> None:
-        self._outputs.append((batch.rows.cpu().numpy(), logits.float().cpu().numpy()))
+        self._outputs.append((batch.rows.cpu().numpy(), logits.float().cpu().numpy().copy()))
 
     def on_validation_epoch_end(self, trainer: pl.Trainer, model: pl.LightningModule) -> None:
         outputs, self._outputs = _from_all_processes(self._outputs), []
-        if trainer.sanity_checking or not self._losses:
+        if trainer.sanity_checking or not self._steps:
             return
         scores = self.judge(outputs)
         self._record(trainer, {f"val_{name}": score for name, score in scores.items()})
         model.log(self.watched, scores[self.metric], logger=False)  # For early stopping.
 
     def on_train_epoch_end(self, trainer: pl.Trainer, _model: Any) -> None:
-        if self._losses:  # No validation has recorded these steps.
+        if self._steps:  # No validation has recorded these steps.
             self._record(trainer, {})
 
     def _record(self, trainer: pl.Trainer, scores: Point) -> None:
-        losses, self._losses = _from_all_processes([torch.stack(self._losses).mean().item()]), []
+        losses = _from_all_processes([self._loss.item() / self._steps])
+        self._loss, self._steps = torch.zeros_like(self._loss), 0
         epoch = trainer.current_epoch + 1
         point = {"step": trainer.global_step, "epoch": epoch, "train_loss": float(np.mean(losses))}
         point |= scores
