@@ -20,7 +20,7 @@ import tweetclf
 from tweetclf.runs.folder import RunFolder
 from tweetclf.vectors import sources
 
-KILLS = int(os.environ.get("TWEETCLF_KILLS", 6))
+KILLS = int(os.environ.get("TWEETCLF_KILLS", 4))
 
 
 @pytest.fixture

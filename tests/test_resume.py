@@ -89,9 +89,9 @@ def test_resumed_sweep_skips_finished_jobs_and_may_grow(toy, tmp_path, monkeypat
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize(("name", "code"), [("SIGKILL", -9), ("SIGINT", 130), ("SIGTERM", 130)])
 def test_killed_run_resumes(toy, tmp_path, name, code):
-    settings = [*SETTINGS, "trainer.max_epochs=12", "schedule.patience=null", "data.batch_size=16"]
+    settings = [*SETTINGS, "trainer.max_epochs=7", "schedule.patience=null", "data.batch_size=16"]
     with forked(tmp_path, "train", f"data.path={toy}", *settings, "out=cut") as (process, lines):
-        next(line for line in lines if line.startswith("Epoch 3"))
+        next(line for line in lines if line.startswith("Epoch 2"))
         os.kill(process.pid, getattr(signal, name))
         said = lines.read()
     assert (process.exitcode, "Traceback" in said) == (code, False)

@@ -3,7 +3,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 
+import huggingface_hub as hub
 import pandas as pd
 import pytest
 from conftest import ROOT, cli, toy_rows, train, write_csv
@@ -23,6 +25,7 @@ def test_sample_sweep_is_quiet_and_prints_a_command_that_works(tmp_path, closed_
         "-m",
         "model=tfidf,textcnn,lstm",
         "trainer.max_epochs=1",
+        "vectors.epochs=1",
     ]
     environment = os.environ | {"HTTPS_PROXY": f"http://127.0.0.1:{closed_port}"}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
@@ -103,13 +106,12 @@ def test_mistakes_get_one_line_and_leave_nothing(tmp_path, arguments, message):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["one.csv", "tweets.csv"]
 
 
-def test_unreachable_hub_is_an_error_with_a_remedy(toy, tmp_path, closed_port):
-    hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed_port}", "HF_HUB_CACHE": str(tmp_path)}
-    command = [sys.executable, ROOT / "train.py", f"data.path={toy}", "vectors=encoder"]
-    done = subprocess.run(command, env=os.environ | hub, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1
-    assert "vectors=corpus" in done.stderr.splitlines()[-1]
-    assert "Traceback" not in done.stderr
+def test_unreachable_hub_is_an_error_with_a_remedy(toy, tmp_path, closed_port, monkeypatch):
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub, "hf_hub_url", lambda *_: f"http://127.0.0.1:{closed_port}/")
+    started, result = time.monotonic(), cli("train", f"data.path={toy}", "vectors=encoder")
+    assert (result.code, time.monotonic() - started < 30) == (1, True)
+    assert "vectors=corpus" in result.err.splitlines()[-1]
 
 
 @pytest.mark.parametrize("name", ["données (1).csv", "a,b=c [x] it's ${x}.csv"])

@@ -119,7 +119,7 @@ def test_the_command_that_a_sweep_agent_builds_is_accepted(tmp_path, monkeypatch
     command = {"args": {key: {"value": value} for key, value in drawn.items()}}
     arguments = create_sweep_command_args(command)["args_no_hyphens"]
     monkeypatch.chdir(tmp_path)
-    result = cli("train", *arguments, "trainer.max_epochs=1")
+    result = cli("train", *arguments, "trainer.max_epochs=1", "vectors.epochs=1")
     assert result.code == 0, result.err
     (run,) = (tmp_path / "runs").iterdir()
     assert values(of_kind(run, "run")[0].config.update)["model"]["lr"] == drawn["model.lr"]
