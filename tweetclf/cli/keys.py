@@ -78,7 +78,7 @@ def folders_and_keys(
     arguments: list[str], known: list[str]
 ) -> tuple[list[Path], list[tuple[str, str]]]:
     """Without a folder, it is runs/."""
-    paths, pairs = [], []
+    paths, pairs = list[Path](), list[tuple[str, str]]()
     for argument in arguments:
         key, equals, value = argument.partition("=")
         if not equals or Path(argument).exists():
