@@ -28,6 +28,7 @@ ROOT = Path(__file__).parents[1]
 
 # The models here are tiny, and the tests run side by side.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+gc.set_threshold(100_000)  # Hydra and the imports make many small objects.
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -8,9 +8,11 @@ import pytest
 import torch
 from conftest import assert_same, cli, forked, toy_rows, train, write_csv
 
+from tweetclf.errors import UserError
 from tweetclf.models.base import Classifier
 from tweetclf.training import checkpoints
 from tweetclf.training.scoring import Scorer
+from tweetclf.workflows.resuming import check_same
 
 SETTINGS = ["vectors=random", "vectors.dim=8", "logger=none", "trainer.gpus=0"]
 
@@ -108,3 +110,14 @@ def test_a_checkpoint_of_format_1_has_a_loss_for_each_step():
     scorer = Scorer(SimpleNamespace(metric="f1"), "", print)
     scorer.load_state_dict({"history": [], "losses": [torch.tensor(1.0), torch.tensor(2.0)]})
     assert scorer.state_dict() == {"history": [], "losses": [3.0], "steps": 2}
+
+
+def test_a_run_of_format_1_may_name_its_encoder_by_a_relative_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old, new, other = (
+        ({"job": "", "task": "", "model": {"name": name}}, None)
+        for name in ("mine", str(tmp_path / "mine"), str(tmp_path / "other"))
+    )
+    check_same("run", old, new)
+    with pytest.raises(UserError, match="was started with"):
+        check_same("run", old, other)

@@ -1,5 +1,6 @@
 """Deciding what may be done with the folder in `out=`."""
 
+from pathlib import Path
 from typing import Any
 
 from tweetclf.errors import UserError
@@ -28,7 +29,8 @@ def check_same(
     started = upgraded(before[0])
     old, new = decisive(started), decisive(now[0])
     for key in filter(settled(started), old | new):
-        if old.get(key) != new.get(key):
+        # Format 1 kept an encoder's folder as it was typed.
+        if new.get(key) not in (old.get(key), str(Path(str(old.get(key))).absolute())):
             raise UserError(
                 f"{place} was started with {key}={old.get(key)}, not {new.get(key)}, so it "
                 "cannot be resumed. Use the same settings, or another out=."
