@@ -43,10 +43,12 @@ def compare(paths: list[Path], metric: str | None, outputs: list[Path]) -> Compa
             f"{listing(paths)} holds no run that can be ranked{f' ({reasons})' * bool(reasons)}. "
             "Name a folder of finished runs."
         )
-    ranked = [runs for runs in found.cohorts if metric in (None, *runs[0].task.metrics)]
-    for run in (run for runs in found.cohorts for run in runs):
-        if metric not in (None, *run.task.metrics):
-            found.left_out[run.name] = f"task={run.task.kind} has no metric={metric}"
+    ranked = []
+    for runs in found.cohorts:
+        if metric in (None, *(task := runs[0].task).metrics):
+            ranked.append(runs)
+        else:
+            found.left_out |= {run.name: f"task={task.kind} has no metric={metric}" for run in runs}
     boards = [rank(runs, metric) for runs in ranked or found.cohorts]
     if not any(output.suffix.lower() == ".html" for output in outputs):
         # A finished run's folder is left as it is, and so is the dashboard of all the runs there.

@@ -1,7 +1,7 @@
 """A leaderboard as a table for a paper: narrow, and with its method in the caption."""
 
 from tweetclf.reports.comparison.leaderboard import Entry, Leaderboard
-from tweetclf.reports.comparison.tables import p_text, settings
+from tweetclf.reports.comparison.tables import as_grid, interval_text, mean_text, p_text, settings
 from tweetclf.reports.summary import choices_made
 from tweetclf.reports.wording import data_name, in_words
 
@@ -21,14 +21,12 @@ _ESCAPES = str.maketrans(
 
 
 def as_latex(board: Leaderboard) -> str:
-    rows = [_row(board, entry) for entry in board.entries]
-    kept = [name for name in rows[0] if any(row[name] for row in rows)]
-    cells = [kept, *([row[name] for name in kept] for row in rows)]
+    cells = as_grid([_row(board, entry) for entry in board.entries])
     header, best, *others = ([cell.translate(_ESCAPES) for cell in row] for row in cells)
     best[0] = rf"\textbf{{{best[0]}}}"
     # The braces keep a cell that opens with [ or * from being read as part of the row before.
     first, *lines = ("{}" + " & ".join(row) + r" \\" for row in (header, best, *others))
-    alignment = "".join("l" if name in ("Model", "Settings") else "r" for name in kept)
+    alignment = "".join("l" if name in ("Model", "Settings") else "r" for name in cells[0])
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs}.",
@@ -45,13 +43,12 @@ def as_latex(board: Leaderboard) -> str:
 
 def _row(board: Leaderboard, entry: Entry) -> dict[str, str]:
     score = entry.scores[board.tested_on]
-    spread = "" if score.spread is None else f" ± {score.spread:.3f}"
     return {
         "Model": entry.configuration.label,
         "Settings": settings(entry),
         "Seeds": str(len(entry.configuration.runs)),
-        board.metric_name: f"{score.mean:.3f}{spread}",
-        "95% CI": "[{:.3f}, {:.3f}]".format(*score.interval),
+        board.metric_name: mean_text(score),
+        "95% CI": interval_text(score),
         "p": p_text(entry.p_value),
     }
 

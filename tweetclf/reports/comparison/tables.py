@@ -56,6 +56,11 @@ def _cells(board: Leaderboard, folders: bool = False) -> list[list[str]]:
         }
         for entry in board.entries
     ]
+    return as_grid(rows)
+
+
+def as_grid(rows: list[dict[str, str]]) -> list[list[str]]:
+    """The header and the rows, without the columns that are empty."""
     columns = [column for column in rows[0] if any(row[column] for row in rows)]
     return [columns, *([row[column] for column in columns] for row in rows)]
 
@@ -71,8 +76,16 @@ def settings(entry: Entry) -> str:
 
 
 def _figure(score: Estimate) -> str:
+    return f"{mean_text(score)} {interval_text(score)}"
+
+
+def mean_text(score: Estimate) -> str:
     spread = "" if score.spread is None else f" ± {score.spread:.3f}"
-    return f"{score.mean:.3f}{spread} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
+    return f"{score.mean:.3f}{spread}"
+
+
+def interval_text(score: Estimate) -> str:
+    return "[{:.3f}, {:.3f}]".format(*score.interval)
 
 
 def p_text(p: float | None) -> str:
