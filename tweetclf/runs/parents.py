@@ -35,6 +35,7 @@ class SearchFolder(Parent):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "search.json")
         self.storage = path / "search.db"
+        self.asking = path / ".asking.lock"
 
     def trial(self, number: int) -> RunFolder:
         return RunFolder(self.path / f"trial-{number:03d}")

@@ -14,6 +14,7 @@ from typing import Any
 import joblib
 import numpy as np
 import optuna
+from filelock import FileLock
 from optuna.trial import TrialState
 from sqlalchemy.exc import DBAPIError
 
@@ -114,7 +115,8 @@ def _work(config: Config, space: Space, trials: int, seed: int, verbose: bool) -
     folder = SearchFolder(Path(config["out"]))
     study = _study(folder, config, seed)
     for _ in range(trials):
-        trial = study.ask(space)
+        with FileLock(folder.asking):  # SQLite locks no rows, so two could take the queued trial.
+            trial = study.ask(space)
         run = folder.trial(trial.number)
         shown = " ".join(f"{key}={value}" for key, value in _rounded(trial.params).items())
         log.info(f"\nTrial {trial.number}: {shown}")
